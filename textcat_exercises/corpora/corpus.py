@@ -1,0 +1,93 @@
+"""What every corpus looks like, whatever its source."""
+
+import hashlib
+import json
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+TITLE_LENGTH = 80
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Split:
+    """The training or the test documents."""
+
+    texts: list[str]
+    titles: list[str]
+    Y: NDArray[np.int64]
+    """Documents × categories, 1 where the document has the category."""
+
+    @property
+    def y(self) -> NDArray[np.intp]:
+        """Each document's category number, for a corpus with one category a document."""
+        if not (self.Y.sum(axis=1) == 1).all():
+            raise ValueError("y needs exactly one category a document; use Y for this corpus.")
+        return self.Y.argmax(axis=1)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} documents>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    name: str
+    categories: list[str]
+    train: Split
+    test: Split
+    is_practice: bool = False
+    stop_words: str | None = None
+    """The language whose stop words the paper's experiments drop: "english" or None."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of everything that a result can depend on."""
+        digest = hashlib.sha256(json.dumps([self.categories, self.stop_words]).encode())
+        for split in (self.train, self.test):
+            digest.update(json.dumps(split.texts).encode() + split.Y.tobytes())
+        return digest.hexdigest()
+
+    def restricted_to(self, categories: Sequence[str]) -> "Corpus":
+        """The corpus of the documents that have one of `categories`, with only those labels."""
+        unknown = [name for name in categories if name not in self.categories]
+        if unknown or not categories:
+            raise ValueError(f"Choose categories from {self.categories}, not {unknown}.")
+        columns = [self.categories.index(name) for name in categories]
+
+        def restrict(split: Split) -> Split:
+            rows = np.flatnonzero(split.Y[:, columns].any(axis=1))
+            texts, titles = [split.texts[i] for i in rows], [split.titles[i] for i in rows]
+            return Split(texts, titles, split.Y[np.ix_(rows, columns)])
+
+        train, test = restrict(self.train), restrict(self.test)
+        return replace(self, categories=list(categories), train=train, test=test)
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.name}: {len(self.train):,} training and {len(self.test):,} test documents, "
+            f"{len(self.categories)} categories>"
+        )
+
+
+def make_split(
+    texts: Sequence[str],
+    labels: Sequence[Collection[str]],
+    categories: Sequence[str],
+    titles: Sequence[str] | None = None,
+) -> Split:
+    """Labels outside `categories` are dropped. A document with no title gets its first words."""
+    columns = {category: column for column, category in enumerate(categories)}
+    Y = np.zeros((len(texts), len(categories)), dtype=np.int64)
+    for row, names in enumerate(labels):
+        Y[row, [columns[name] for name in names if name in columns]] = 1
+    headings = [
+        " ".join((title or text[: 4 * TITLE_LENGTH]).split())[:TITLE_LENGTH]
+        for title, text in zip(titles or [""] * len(texts), texts, strict=True)
+    ]
+    return Split(list(texts), headings, Y)

@@ -1,0 +1,112 @@
+"""A corpus made of a user's own texts."""
+
+import unicodedata
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from .corpus import Corpus, Split, make_split
+from .storage import CorpusError
+
+SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+
+
+def from_texts(
+    texts: Iterable[str],
+    labels: Iterable[object],
+    *,
+    name: str = "Your texts",
+    test_share: float = 0.25,
+    seed: int = 0,
+    stop_words: str | None = None,
+) -> Corpus:
+    """Split texts into training and test documents, at random but alike for each set of labels.
+
+    Each item of `labels` is one category, or a list of a text's categories, which may be empty.
+
+    >>> from_texts(["rain", "sun", "goal", "match"], ["weather", "weather", "sport", "sport"])
+    <Your texts: 3 training and 1 test documents, 2 categories>
+    """
+    documents, label_sets = list(texts), [_label_set(item) for item in labels]
+    if isinstance(texts, str) or not all(isinstance(text, str) for text in documents):
+        raise ValueError("texts must be a list of strings, one a document.")
+    if len(documents) != len(label_sets):
+        raise ValueError(f"There are {len(documents)} texts but {len(label_sets)} labels.")
+    if len(documents) < 2:
+        raise ValueError("A corpus needs at least two texts: one to train on and one to test on.")
+    if not 0 < test_share < 1:
+        raise ValueError(f"test_share must lie between 0 and 1, not {test_share}.")
+    categories = sorted({label for label_set in label_sets for label in label_set})
+    if not categories:
+        raise ValueError("No text has a category.")
+    # An accent typed as a separate mark would split its word in two.
+    documents = [unicodedata.normalize("NFC", text) for text in documents]
+
+    shuffled = np.random.default_rng(seed).permutation(len(documents))
+    by_label = np.array(sorted(shuffled, key=lambda row: label_sets[row]))
+    n_test = min(max(1, round(test_share * len(documents))), len(documents) - 1)
+    evenly_spaced = ((np.arange(n_test) + 0.5) * len(documents) / n_test).astype(int)
+    is_test = np.isin(shuffled, by_label[evenly_spaced])
+
+    def split(rows: Iterable[int]) -> Split:
+        chosen = [(documents[row], label_sets[row]) for row in rows]
+        return make_split([text for text, _ in chosen], [own for _, own in chosen], categories)
+
+    train, test = split(shuffled[~is_test]), split(shuffled[is_test])
+    return Corpus(name, categories, train, test, stop_words=stop_words)
+
+
+def from_folders(
+    folder: str | PathLike[str],
+    *,
+    encoding: str = "utf-8-sig",
+    test_share: float = 0.25,
+    seed: int = 0,
+    stop_words: str | None = None,
+) -> Corpus:
+    """Read one subfolder a category, and one plain-text file a document.
+
+    A file with the same name and text in several subfolders is one document with all their labels.
+    """
+    root = Path(folder).expanduser()
+    if not root.is_dir():
+        raise CorpusError(f"{root} is not a folder.")
+    labels: dict[tuple[str, str], list[str]] = {}
+    for path in sorted(root.glob("*/**/*")):
+        parts = path.relative_to(root).parts
+        hidden = any(part.startswith(".") or part.lower() in SYSTEM_FILES for part in parts)
+        if path.is_file() and not hidden:
+            category = unicodedata.normalize("NFC", parts[0])
+            labels.setdefault((path.name, _read_text(path, encoding)), []).append(category)
+    if len(labels) < 2:
+        raise CorpusError(f"{root} needs one subfolder a category, and at least two text files.")
+    return from_texts(
+        [text for _, text in labels],
+        labels.values(),
+        name=root.resolve().name,
+        test_share=test_share,
+        seed=seed,
+        stop_words=stop_words,
+    )
+
+
+def _read_text(path: Path, encoding: str) -> str:
+    problem = CorpusError(
+        f"{path} is not plain text in {encoding}. Save it as UTF-8, or pass its `encoding`."
+    )
+    try:
+        text = path.read_text(encoding=encoding)
+    except UnicodeError as error:
+        raise problem from error
+    if "\0" in text:
+        raise problem
+    return text
+
+
+def _label_set(item: object) -> list[str]:
+    if isinstance(item, Iterable) and not isinstance(item, str):
+        return sorted({str(label) for label in item})
+    unlabelled = item is None or (isinstance(item, float) and np.isnan(item))
+    return [] if unlabelled else [str(item)]

@@ -1,0 +1,108 @@
+"""An exact neighbour search with the results of `reference.nearest_neighbors`, tuned for text."""
+
+import functools
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from joblib import effective_n_jobs
+from scipy import sparse
+from threadpoolctl import ThreadpoolController
+
+from ..reference.arrays import Array, Matrix
+from ..reference.neighbors import SIMILARITY_DECIMALS
+
+# A term in this share of the documents costs less in a dense product than in a sparse one.
+FREQUENT_SHARE = 0.06
+MOST_FREQUENT_TERMS = 48
+BLOCK_ROWS = 64
+BLOCK_BYTES = 8_000_000
+GROUPS_PER_NEIGHBOR = 8
+ROUNDING = 10.0**-SIMILARITY_DECIMALS
+
+_thread_pools = functools.cache(ThreadpoolController)
+
+
+class NeighborIndex:
+    """Training documents, as rows of unit length with no negative weight, ready to be searched."""
+
+    def __init__(self, train: Matrix) -> None:
+        by_term = sparse.csr_array(train, dtype=float).T.tocsr()
+        self.size = by_term.shape[1]
+        frequency = np.diff(by_term.indptr)
+        commonest = np.argsort(-frequency, kind="stable")[:MOST_FREQUENT_TERMS]
+        self.frequent = commonest[frequency[commonest] > FREQUENT_SHARE * self.size]
+        self.dense = by_term[self.frequent].toarray()
+        is_rare = np.ones(by_term.shape[0])
+        is_rare[self.frequent] = 0
+        self.postings = sparse.csr_array(sparse.diags_array(is_rare) @ by_term)
+
+    def search(self, queries: Matrix, k: int, n_jobs: int | None = -1) -> tuple[Array, Array]:
+        """(indices, similarities), each (queries, k), nearest first; the lower index on a tie."""
+        if not 1 <= k <= self.size:
+            raise ValueError(f"k must be from 1 to the {self.size} training documents, not {k}.")
+        queries = sparse.csr_array(queries, dtype=float)
+        frequent_part = queries[:, self.frequent].toarray()
+        n_queries, height = len(frequent_part), self._block_height()
+        indices, similarities = np.empty((n_queries, k), np.intp), np.empty((n_queries, k))
+
+        def search_blocks(starts: range) -> None:
+            # Blocks are padded to one shape, so BLAS rounds a query alike in any batch.
+            padded = np.zeros((height, len(self.frequent)))
+            dense_sums, sparse_sums = np.empty((2, height, self.size))
+            for start in starts:
+                stop = min(start + height, n_queries)
+                padded[: stop - start] = frequent_part[start:stop]
+                block = sparse_sums[: stop - start]
+                self._rare_term_products(queries, start, stop).toarray(out=block)
+                block += np.matmul(padded, self.dense, out=dense_sums)[: stop - start]
+                indices[start:stop], similarities[start:stop] = _top(block, k)
+
+        starts = range(0, n_queries, height)
+        workers = max(1, min(effective_n_jobs(n_jobs), len(starts)))
+        with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(workers) as pool:
+            list(pool.map(search_blocks, [starts[worker::workers] for worker in range(workers)]))
+        return indices, similarities
+
+    def search_others(self, train: Matrix, k: int, n_jobs: int | None = -1) -> tuple[Array, Array]:
+        """Search for the training documents themselves, none being its own neighbour."""
+        if not 1 <= k < self.size:
+            raise ValueError(f"k must be from 1 to the {self.size - 1} other documents, not {k}.")
+        indices, similarities = self.search(train, k + 1, n_jobs)
+        is_self = indices == np.arange(self.size)[:, None]
+        # Duplicates can crowd a document out of its own list; then the farthest goes.
+        is_self[~is_self.any(axis=1), -1] = True
+        return indices[~is_self].reshape(-1, k), similarities[~is_self].reshape(-1, k)
+
+    def _block_height(self) -> int:
+        return int(np.clip(BLOCK_BYTES // (8 * self.size) // 8 * 8, 8, BLOCK_ROWS))
+
+    def _rare_term_products(self, queries: Matrix, start: int, stop: int) -> Matrix:
+        """Each query's scaled postings, end to end in its row; making it dense sums them."""
+        bounds = queries.indptr[start : stop + 1]
+        entries = slice(bounds[0], bounds[-1])
+        postings = self.postings[queries.indices[entries]]
+        postings.data *= np.repeat(queries.data[entries], np.diff(postings.indptr))
+        return sparse.csr_array(
+            (postings.data, postings.indices, postings.indptr[bounds - bounds[0]]),
+            shape=(stop - start, self.size),
+        )
+
+
+def _top(block: Array, k: int) -> tuple[Array, Array]:
+    """The k largest entries of each row, found by sorting only those above a lower bound."""
+    height, width = block.shape
+    groups = min(width, GROUPS_PER_NEIGHBOR * max(k, 32))
+    maxima = block[:, : width // groups * groups].reshape(height, -1, groups).max(axis=1)
+    # k groups each hold an entry this large, so the k-th largest entry is no smaller.
+    bound = np.partition(maxima, groups - k, axis=1)[:, groups - k, None]
+    is_candidate = block >= np.maximum(bound - 2 * ROUNDING, ROUNDING / 4)
+    # A query with fewer than k matches is filled up with the first documents, at similarity 0.
+    is_candidate[:, :k] |= bound < 3 * ROUNDING
+    flat = np.flatnonzero(is_candidate)
+    counts = np.diff(np.searchsorted(flat, np.arange(height + 1) * width))
+    values = np.full((height, counts.max()), -1.0)
+    values[np.arange(counts.max()) < counts[:, None]] = block.reshape(-1)[flat]
+    values = values.round(SIMILARITY_DECIMALS)
+    order = np.argsort(-values, axis=1, kind="stable")[:, :k]
+    firsts = (counts.cumsum() - counts)[:, None]
+    return flat[firsts + order] % width, np.take_along_axis(values, order, axis=1)

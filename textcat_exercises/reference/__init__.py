@@ -1,0 +1,19 @@
+"""The mathematics of the course as pure functions on arrays: the answers to the exercises.
+
+`X` is a sparse documents × terms matrix, in which a term is present where its entry is above 0.
+`y` is a vector of 0 and 1, and `Y` a documents × categories matrix of 0 and 1.
+"""
+
+from .comparison import choose_k_and_p, paired_bootstrap
+from .counting import contingency_table
+from .effectiveness import macro_average, micro_average
+from .evidence import knn_neg_scores, knn_scores, whirl_scores
+from .information import MutualInformation, kl_divergence, select_features
+from .neighbors import nearest_neighbors
+from .rocchio import rocchio_profiles
+from .selection import globalize, select_terms
+from .term_scores import chi_square, correlation_coefficient, document_frequency, information_gain, mutual_information, odds_ratio, pointwise_mutual_information, relevancy_score, simplified_chi_square
+from .thresholds import decide, proportional_thresholds, single_threshold
+from .weights import ltc_weights
+
+__all__ = ['MutualInformation', 'chi_square', 'choose_k_and_p', 'contingency_table', 'correlation_coefficient', 'decide', 'document_frequency', 'globalize', 'information_gain', 'kl_divergence', 'knn_neg_scores', 'knn_scores', 'ltc_weights', 'macro_average', 'micro_average', 'mutual_information', 'nearest_neighbors', 'odds_ratio', 'paired_bootstrap', 'pointwise_mutual_information', 'proportional_thresholds', 'relevancy_score', 'rocchio_profiles', 'select_features', 'select_terms', 'simplified_chi_square', 'single_threshold', 'whirl_scores']

@@ -1,0 +1,58 @@
+"""Lesson 5: a fair comparison of two classifiers."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from .counting import ratio
+from .effectiveness import micro_average
+from .evidence import knn_neg_scores
+from .thresholds import decide, proportional_thresholds
+from .arrays import Array
+
+
+def validation_f1(
+    indices: Array, similarities: Array, Y_train: Array, Y_valid: Array, k: int, p: float
+) -> float:
+    """Micro-F1 of Equation 2 on the k nearest neighbours, with proportional thresholds."""
+    if not 1 <= k <= indices.shape[1]:
+        raise ValueError(f"k must be from 1 to the {indices.shape[1]} neighbours given, not {k}.")
+    scores = knn_neg_scores(indices[:, :k], similarities[:, :k], Y_train, p)
+    thresholds = proportional_thresholds(scores, Y_train.mean(axis=0))
+    return micro_average(Y_valid, decide(scores, thresholds)).f1
+
+
+def choose_k_and_p(
+    indices: Array,
+    similarities: Array,
+    Y_train: Array,
+    Y_valid: Array,
+    ks: Sequence[int],
+    ps: Sequence[float],
+) -> tuple[int, float]:
+    """The (k, p) with the best micro-F1 on the validation documents; the first on a tie."""
+    return max(
+        product(ks, ps),
+        key=lambda setting: validation_f1(indices, similarities, Y_train, Y_valid, *setting),
+    )
+
+
+def tally(Y_true: Array, Y_pred: Array) -> Array:
+    """Each document's share of micro-F1's numerator and denominator, shape (documents, 2)."""
+    truth, decisions = np.asarray(Y_true, dtype=bool), np.asarray(Y_pred, dtype=bool)
+    return np.column_stack([2 * (truth & decisions).sum(1), truth.sum(1) + decisions.sum(1)])
+
+
+def paired_bootstrap(Y_true: Array, Y_a: Array, Y_b: Array, samples: Array) -> tuple[float, float]:
+    """The 2.5th and 97.5th percentiles of micro-F1(a) − micro-F1(b) over resampled documents.
+
+    Each row of `samples` lists the documents of one resample.
+    """
+
+    def resampled_f1(Y_pred: Array) -> Array:
+        numerators, denominators = tally(Y_true, Y_pred).T
+        return ratio(numerators[samples].sum(axis=1), denominators[samples].sum(axis=1))
+
+    low, high = np.percentile(resampled_f1(Y_a) - resampled_f1(Y_b), [2.5, 97.5])
+    return float(low), float(high)

@@ -1,0 +1,44 @@
+"""Lesson 2: from a score for each category to a list of terms."""
+
+import numpy as np
+
+from .arrays import Array
+
+
+def globalize(scores: Array, priors: Array, how: str) -> Array:
+    """One score a term: its best category's ("max"), or Σ P(c)·score ("avg").
+
+    >>> globalize(np.array([[4.0, 2.0]]), np.array([0.5, 0.25]), "avg").tolist()
+    [2.5]
+    """
+    scores, priors = np.asarray(scores, dtype=float), np.asarray(priors, dtype=float)
+    if scores.ndim != 2 or priors.shape != scores.shape[1:]:
+        raise ValueError(
+            f"Scores of shape (terms, categories) need one prior a category; the shapes are "
+            f"{scores.shape} and {priors.shape}."
+        )
+    if how == "max":
+        return scores.max(axis=1)
+    if how == "avg":
+        # Leaving out empty categories avoids 0 × −∞ for pointwise mutual information.
+        return (scores[:, priors > 0] * priors[priors > 0]).sum(axis=1)
+    raise ValueError(f'how must be "max" or "avg", not {how!r}.')
+
+
+def rank_terms(scores: Array) -> Array:
+    """All term ids, best first; the lower id on a tie."""
+    scores = np.asarray(scores, dtype=float)
+    if np.isnan(scores).any():
+        raise ValueError("The scores hold NaN, which cannot be ranked.")
+    return np.argsort(-scores, kind="stable")
+
+
+def select_terms(scores: Array, aggressivity: float) -> Array:
+    """The ids of the terms left after dropping the share `aggressivity`, best first.
+
+    >>> select_terms(np.array([0.1, 0.7, 0.3, 0.2]), 0.5).tolist()
+    [1, 2]
+    """
+    if not 0 <= aggressivity < 1:
+        raise ValueError(f"aggressivity must be at least 0 and below 1, not {aggressivity}.")
+    return rank_terms(scores)[: max(1, round(len(scores) * (1 - aggressivity)))]
