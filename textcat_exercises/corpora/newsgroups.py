@@ -15,7 +15,15 @@ from ..cache import cached
 from .corpus import Corpus, Split, make_split
 from .notice import announce_practice
 from .practice import practice_newsgroups
-from .storage import TIMEOUT_SECONDS, CorpusMissing, damaged, data_folder, digest_of, missing, prepare_download
+from .storage import (
+    TIMEOUT_SECONDS,
+    CorpusMissing,
+    damaged,
+    data_folder,
+    digest_of,
+    missing,
+    prepare_download,
+)
 
 FILE_NAME = "20news-bydate_py3.pkz"
 SIZES = (11_314, 7_532)

@@ -14,7 +14,15 @@ from ..cache import cached
 from .corpus import Corpus, Split, make_split
 from .notice import announce_practice
 from .practice import practice_reuters
-from .storage import TIMEOUT_SECONDS, CorpusMissing, damaged, data_folder, digest_of, missing, prepare_download
+from .storage import (
+    TIMEOUT_SECONDS,
+    CorpusMissing,
+    damaged,
+    data_folder,
+    digest_of,
+    missing,
+    prepare_download,
+)
 
 FILE_NAME = "reuters21578.tar.gz"
 URL = f"https://kdd.ics.uci.edu/databases/reuters21578/{FILE_NAME}"

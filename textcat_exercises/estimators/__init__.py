@@ -1,0 +1,8 @@
+"""scikit-learn estimators over `reference`, with a neighbour search tuned for text."""
+
+from .knn import KNNClassifier
+from .ltc import LtcTransformer
+from .rocchio import RocchioClassifier
+from .selector import TermSelector
+
+__all__ = ["KNNClassifier", "LtcTransformer", "RocchioClassifier", "TermSelector"]

@@ -12,8 +12,47 @@ from .information import MutualInformation, kl_divergence, select_features
 from .neighbors import nearest_neighbors
 from .rocchio import rocchio_profiles
 from .selection import globalize, select_terms
-from .term_scores import chi_square, correlation_coefficient, document_frequency, information_gain, mutual_information, odds_ratio, pointwise_mutual_information, relevancy_score, simplified_chi_square
+from .term_scores import (
+    chi_square,
+    correlation_coefficient,
+    document_frequency,
+    information_gain,
+    mutual_information,
+    odds_ratio,
+    pointwise_mutual_information,
+    relevancy_score,
+    simplified_chi_square,
+)
 from .thresholds import decide, proportional_thresholds, single_threshold
 from .weights import ltc_weights
 
-__all__ = ['MutualInformation', 'chi_square', 'choose_k_and_p', 'contingency_table', 'correlation_coefficient', 'decide', 'document_frequency', 'globalize', 'information_gain', 'kl_divergence', 'knn_neg_scores', 'knn_scores', 'ltc_weights', 'macro_average', 'micro_average', 'mutual_information', 'nearest_neighbors', 'odds_ratio', 'paired_bootstrap', 'pointwise_mutual_information', 'proportional_thresholds', 'relevancy_score', 'rocchio_profiles', 'select_features', 'select_terms', 'simplified_chi_square', 'single_threshold', 'whirl_scores']
+__all__ = [
+    "MutualInformation",
+    "chi_square",
+    "choose_k_and_p",
+    "contingency_table",
+    "correlation_coefficient",
+    "decide",
+    "document_frequency",
+    "globalize",
+    "information_gain",
+    "kl_divergence",
+    "knn_neg_scores",
+    "knn_scores",
+    "ltc_weights",
+    "macro_average",
+    "micro_average",
+    "mutual_information",
+    "nearest_neighbors",
+    "odds_ratio",
+    "paired_bootstrap",
+    "pointwise_mutual_information",
+    "proportional_thresholds",
+    "relevancy_score",
+    "rocchio_profiles",
+    "select_features",
+    "select_terms",
+    "simplified_chi_square",
+    "single_threshold",
+    "whirl_scores",
+]

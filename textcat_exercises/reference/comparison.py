@@ -5,11 +5,11 @@ from itertools import product
 
 import numpy as np
 
+from .arrays import Array
 from .counting import ratio
 from .effectiveness import micro_average
 from .evidence import knn_neg_scores
 from .thresholds import decide, proportional_thresholds
-from .arrays import Array
 
 
 def validation_f1(

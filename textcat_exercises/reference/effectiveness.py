@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .counting import ratio
 from .arrays import Array
+from .counting import ratio
 
 
 class Effectiveness(NamedTuple):

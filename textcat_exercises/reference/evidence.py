@@ -52,5 +52,7 @@ def whirl_scores(indices: Array, similarities: Array, Y: Matrix, negative: bool)
     """1 − Π(1 − similarity)^v: v is 1 with the category; without it, −1 if `negative`, else 0."""
     # The logarithm turns the product into one of the two sums above.
     surprise = -np.log1p(-np.minimum(similarities, WHIRL_CAP))
-    total = knn_neg_scores(indices, surprise, Y, 1) if negative else knn_scores(indices, surprise, Y)
+    total = (
+        knn_neg_scores(indices, surprise, Y, 1) if negative else knn_scores(indices, surprise, Y)
+    )
     return 0.0 - np.expm1(np.minimum(-total, LARGEST_EXPONENT))

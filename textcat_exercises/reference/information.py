@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from .arrays import Array, Matrix
 from .counting import contingency_table, ratio
 from .selection import rank_terms
-from .arrays import Array, Matrix
 
 # What each reading of "add 1 when counting" adds to: a cell, a marginal, the number of documents.
 SMOOTHINGS = {"counts": (1, 1, 0), "cells": (1, 2, 4), "total": (1, 1, 1), "none": (0, 0, 0)}

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from .counting import ratio
 from .arrays import Array, Matrix
+from .counting import ratio
 
 
 def rocchio_profiles(weights: Matrix, Y: Array, beta: float, gamma: float) -> Array:

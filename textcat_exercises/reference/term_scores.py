@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .counting import Cells, count_cells, ratio
 from .arrays import Array, Matrix
+from .counting import Cells, count_cells, ratio
 
 
 def chi_square(X: Matrix, Y: Array) -> Array:

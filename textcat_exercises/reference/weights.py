@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from .counting import ratio
 from .arrays import Array, Matrix
+from .counting import ratio
 
 
 def ltc_weights(counts: Matrix, document_frequency: Array, n_documents: int) -> Matrix:
