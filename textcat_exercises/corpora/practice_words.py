@@ -1,6 +1,7 @@
 """The words from which the practice corpus is drawn. In each list the first are the commonest."""
 
-EVERYDAY = """the of to and in that is for it with as on was be this have not are by from but at they
+EVERYDAY = """
+the of to and in that is for it with as on was be this have not are by from but at they
 said one would about there people time year new week more think other good know first last way
 day make part group number point case fact place world report question reason change problem
 example matter plan result small large early late long high low public local general recent

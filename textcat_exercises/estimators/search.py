@@ -12,9 +12,9 @@ from ..reference.arrays import Array, Matrix
 from ..reference.neighbors import SIMILARITY_DECIMALS
 
 # A term in this share of the documents costs less in a dense product than in a sparse one.
-FREQUENT_SHARE = 0.06
-MOST_FREQUENT_TERMS = 48
-BLOCK_ROWS = 64
+FREQUENT_SHARE = 0.08
+MOST_FREQUENT_TERMS = 32
+BLOCK_ROWS = 32
 BLOCK_BYTES = 8_000_000
 GROUPS_PER_NEIGHBOR = 8
 ROUNDING = 10.0**-SIMILARITY_DECIMALS

@@ -14,7 +14,7 @@ def holdout_start(n_documents: int) -> int:
     """The first of the training documents that are held out: the last fifth."""
     if n_documents < HOLDOUT_PARTS:
         raise ValueError(
-            f"The holdout rule needs at least {HOLDOUT_PARTS} training documents, not {n_documents}."
+            f"The holdout rule needs {HOLDOUT_PARTS} training documents, not {n_documents}."
         )
     return n_documents - n_documents // HOLDOUT_PARTS
 

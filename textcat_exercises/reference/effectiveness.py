@@ -48,6 +48,13 @@ def _measure(
         np.asarray(np.count_nonzero(cells, axis=axis))
         for cells in (truth & decisions, truth, decisions)
     )
+    return measures_from_counts(hits, relevant, accepted, beta, zero_division)
+
+
+def measures_from_counts(
+    hits: Array, relevant: Array, accepted: Array, beta: float = 1.0, zero_division: float = 0.0
+) -> tuple[Array, Array, Array]:
+    """Precision, recall and Fβ from TP, TP + FN and TP + FP, elementwise."""
     precision, recall = ratio(hits, accepted, zero_division), ratio(hits, relevant, zero_division)
     if beta == np.inf:
         return precision, recall, recall

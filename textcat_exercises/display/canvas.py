@@ -1,0 +1,122 @@
+"""Drawing charts quickly: axes and legends are drawn once, and only the marks again."""
+
+import base64
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from PIL import Image
+
+WIDTH, HEIGHT, DPI = 900, 330, 100
+LEGEND_COLUMNS, LEGEND_ROW = 5, 20
+# Corpus text in a label is not mathematics, whatever dollar signs it has.
+STYLE = {"font.size": 9, "text.parse_math": False, "axes.formatter.useoffset": False}
+
+
+class Style(NamedTuple):
+    color: str
+    linestyle: str = "-"
+    marker: str = ""
+    linewidth: float = 1.6
+    markersize: float = 4
+    markerfacecolor: str | None = None
+
+
+class Frame(NamedTuple):
+    """The part of a panel that stays put while a slider moves."""
+
+    xlabel: str
+    ylabel: str
+    xlim: tuple[float, float]
+    ylim: tuple[float, float]
+    xscale: str = "linear"
+    yscale: str = "linear"
+    xticks: tuple[tuple[float, str], ...] = ()
+    title: str = ""
+
+
+Mark = Callable[[Axes], Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Chart:
+    """Panels side by side. As a notebook cell's result, it shows as a picture."""
+
+    panels: Sequence[tuple[Frame, Sequence[Mark]]]
+    legend: Sequence[tuple[str, Style]] = ()
+
+    def png(self) -> bytes:
+        return Canvas().draw(self)
+
+    def data_url(self) -> str:
+        return "data:image/png;base64," + base64.b64encode(self.png()).decode()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+    def __repr__(self) -> str:
+        axes = (f"{frame.ylabel} against {frame.xlabel}" for frame, _ in self.panels)
+        return "Chart of " + "; ".join(axes)
+
+
+class Canvas:
+    """One figure, reused. pyplot never sees it, so nothing has to be closed."""
+
+    def __init__(self) -> None:
+        self._figure = Figure(figsize=(WIDTH / DPI, HEIGHT / DPI), dpi=DPI, facecolor="white")
+        self._agg = FigureCanvasAgg(self._figure)
+        self._layout: object = None
+
+    def draw(self, chart: Chart) -> bytes:
+        with mpl.rc_context(STYLE):
+            layout = [frame for frame, _ in chart.panels], list(chart.legend)
+            if layout != self._layout:
+                self._draw_frames(*layout)
+                self._layout = layout
+            self._agg.restore_region(self._background)
+            for axes, (_, marks) in zip(self._figure.axes, chart.panels, strict=True):
+                for mark in marks:
+                    mark(axes)
+                for artist in [*axes.collections, *axes.patches, *axes.lines, *axes.texts]:
+                    axes.draw_artist(artist)
+                    artist.remove()
+        picture, encoded = Image.frombuffer("RGBA", (WIDTH, HEIGHT), self._pixels()), io.BytesIO()
+        picture.convert("RGB").save(encoded, "png", compress_level=1)
+        return encoded.getvalue()
+
+    def _pixels(self) -> bytes:
+        return bytes(self._agg.buffer_rgba())
+
+    def _draw_frames(self, frames: list[Frame], legend: list[tuple[str, Style]]) -> None:
+        self._layout = None
+        self._figure.clear()
+        rows = -(-len(legend) // LEGEND_COLUMNS)
+        top = 12 + LEGEND_ROW * (rows + any(frame.title for frame in frames))
+        share = WIDTH / len(frames)
+        for place, frame in enumerate(frames):
+            left, width = (place * share + 62) / WIDTH, (share - 80) / WIDTH
+            axes = self._figure.add_axes((left, 46 / HEIGHT, width, (HEIGHT - 46 - top) / HEIGHT))
+            axes.set(xscale=frame.xscale, yscale=frame.yscale, xlim=frame.xlim, ylim=frame.ylim)
+            axes.set(
+                xlabel=frame.xlabel, ylabel=frame.ylabel, title=frame.title, autoscale_on=False
+            )
+            if frame.xticks:
+                axes.set_xticks([at for at, _ in frame.xticks], [text for _, text in frame.xticks])
+            if frame.yscale != "linear":
+                axes.yaxis.set_major_formatter("{x:,.0f}")
+            axes.minorticks_off()
+            axes.grid(color="#e8e8e8")
+            axes.spines[["top", "right"]].set_visible(False)
+        if legend:
+            handles = [Line2D([], [], label=label, **style._asdict()) for label, style in legend]
+            self._figure.legend(
+                handles=handles, loc="upper center", ncols=LEGEND_COLUMNS, frameon=False
+            )
+        self._agg.draw()
+        self._background = self._agg.copy_from_bbox(self._figure.bbox)
