@@ -1,0 +1,5 @@
+"""Graded notebooks on text categorization."""
+
+from .exercises import check, hint, use
+
+__all__ = ["check", "hint", "use"]

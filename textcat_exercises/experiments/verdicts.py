@@ -55,12 +55,12 @@ class Judgement(NamedTuple):
     def verdict(self) -> str:
         if self.depends_on:
             return "depends on " + " and ".join(self.depends_on)
-        verdicts = {reading.verdict for reading in self.readings}
-        if len(verdicts) == 1:
-            return verdicts.pop()
-        if "fails" in verdicts:
-            return "fails or is inconclusive"
-        return "holds or is inconclusive" if "inconclusive" in verdicts else "mostly holds"
+        verdicts = [reading.verdict for reading in self.readings]
+        if len(set(verdicts)) == 1:
+            return verdicts[0]
+        decided = len(verdicts) - verdicts.count("inconclusive")
+        direction = "fails" if "fails" in verdicts else "holds"
+        return f"{direction} in {decided} of {len(verdicts)} readings"
 
 
 def judge(claim: Claim, bootstrap: Bootstrap) -> Judgement:

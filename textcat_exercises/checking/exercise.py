@@ -1,0 +1,89 @@
+"""How an exercise is declared."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from numpy.random import Generator
+
+from .values import close
+
+Function = Callable[..., Any]
+Arguments = tuple[Any, ...]
+
+
+class Case(NamedTuple):
+    """One kind of input. Each kind carries an equal share of the points."""
+
+    kind: str
+    make: Callable[[Generator, int], Arguments]
+    """Draws the arguments, given a generator and a size: 0 for the smallest, then 1, 2, …"""
+    draws: int = 3
+    patience: float | None = None
+    """For a large input: the seconds after which a slow answer is excused from it."""
+
+
+class Mistake:
+    """A known mistake: its short name, what to tell the student, and answers that make it.
+
+    It is recognised by giving the output of one of the `examples`. Where outputs vary too much
+    for that, `symptom(answer, trial)` says whether a failed trial shows it.
+    """
+
+    def __init__(
+        self, name: str, message: str, *examples: Function, symptom: Function | None = None
+    ) -> None:
+        self.name, self.message, self.examples, self.symptom = name, message, examples, symptom
+
+
+class Probe(NamedTuple):
+    """A middling input, from which to estimate the cost on a real corpus."""
+
+    make: Callable[[Generator], Arguments]
+    scale: float
+    """How many times larger the real input is."""
+    seconds: float
+    """How long one call on the real input may take."""
+
+
+def _call(answer: Function, *arguments: Any) -> Any:
+    return answer(*arguments)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise:
+    """An exercise has the name of its `reference`, and its parameters."""
+
+    reference: Function
+    points: float
+    cases: Sequence[Case]
+    mistakes: Sequence[Mistake] = ()
+    hints: Sequence[str] = ()
+    banned: Sequence[str] = ()
+    """Dotted names of functions and classes that would do the exercise for the student."""
+    properties: Mapping[str, Function] = field(default_factory=dict)
+    """What any right result satisfies: a sentence, and a test of (result, *arguments)."""
+    probe: Probe | None = None
+    accepts: Function | None = None
+    """(actual, expected, *arguments) → bool, where more than one result is right."""
+    alternatives: Function | None = None
+    """(actual, *arguments) on the first case → other references, any one of which may be met."""
+    resembles: Function = close
+    """Whether two wrong results come from the same mistake."""
+    drive: Function = _call
+    """(answer, *arguments) → result, for an answer that is not simply called."""
+
+    def __post_init__(self) -> None:
+        if not self.cases or not self.points > 0:
+            raise ValueError(f"The exercise {self.name} needs a case, and points above 0.")
+
+    @property
+    def name(self) -> str:
+        return self.reference.__name__
+
+    @property
+    def parameters(self) -> list[str]:
+        if self.drive is _call:
+            return list(inspect.signature(self.reference).parameters)
+        return list(inspect.signature(self.drive).parameters)[1:]

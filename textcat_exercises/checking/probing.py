@@ -1,0 +1,46 @@
+"""Whether a right answer is also fit for a real corpus."""
+
+import copy
+import time
+import tracemalloc
+
+import numpy as np
+
+from .exercise import Arguments, Exercise, Function
+from .guards import TooSlow, quiet, time_limit
+
+MOST_BYTES = 1.2e9
+
+
+def objection(exercise: Exercise, answer: Function) -> str:
+    """Why the answer should not be run on a real corpus; empty if it can be."""
+    if exercise.probe is None:
+        return ""
+    make, scale, seconds = exercise.probe
+    arguments, budget = make(np.random.default_rng(0)), seconds / scale
+    try:
+        if _timed(exercise, answer, arguments, budget) > budget:
+            return "would take too long on the real corpus"
+        was_tracing = tracemalloc.is_tracing()
+        tracemalloc.start()
+        try:
+            tracemalloc.reset_peak()
+            before, _ = tracemalloc.get_traced_memory()
+            _timed(exercise, answer, arguments, min(budget, 0.1))
+            peak = tracemalloc.get_traced_memory()[1] - before
+        finally:
+            if not was_tracing:
+                tracemalloc.stop()
+    except (Exception, SystemExit):
+        return "fails on a larger input"
+    return "would need too much memory on the real corpus" if peak * scale > MOST_BYTES else ""
+
+
+def _timed(exercise: Exercise, answer: Function, arguments: Arguments, limit: float) -> float:
+    arguments, start = copy.deepcopy(arguments), time.perf_counter()
+    try:
+        with quiet(), time_limit(np.inf, limit):
+            exercise.drive(answer, *arguments)
+    except TooSlow:
+        return np.inf
+    return time.perf_counter() - start

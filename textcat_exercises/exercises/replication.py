@@ -1,0 +1,291 @@
+"""The exercises of lesson 5."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from .. import reference
+from ..checking import Case, Exercise, Mistake, Probe
+from ..checking.exercise import Arguments
+from ..checking.values import close
+from ..reference.arrays import Array
+from ..reference.comparison import validation_f1
+from . import samples
+from .knn import BY_RANK, ranks, votes
+
+
+def _validation_set(rng: Generator, size: int, ks: int = 3, ps: int = 3) -> Arguments:
+    """Data on which one (k, p) is best. With 15 training documents no quota ends in a half."""
+
+    def draw() -> Arguments:
+        Y_train, Y_valid = samples.labels(rng, 15, 3), samples.labels(rng, 9 + 7 * size, 3)
+        indices = np.array([rng.permutation(15)[:9] for _ in Y_valid])
+        similarities = -np.sort(-(rng.random(indices.shape) ** 2), axis=1)
+        chosen_ks = rng.choice(np.arange(1, 10), ks, replace=False).tolist()
+        chosen_ps = rng.choice([0.5, 1, 1.5, 2, 3, 4, 6], ps, replace=False).tolist()
+        return indices, similarities, Y_train, Y_valid, chosen_ks, chosen_ps
+
+    def has_one_winner(drawn: Arguments) -> bool:
+        *_, second, best = sorted(validation_f1(*drawn[:4], *pair) for pair in product(*drawn[4:]))
+        return best - second > 1e-4
+
+    return samples.until(draw, has_one_winner)
+
+
+def _choose(
+    merit: Callable[..., float] = lambda *both: reference.micro_average(*both).f1,
+    thresholds: Callable[..., Any] = lambda scores, train, valid: reference.proportional_thresholds(
+        scores, train.mean(axis=0)
+    ),
+    decide: Callable[..., Array] = reference.decide,
+    columns: Callable[[int], slice] = slice,
+) -> Callable[..., tuple[int, float]]:
+    """`choose_k_and_p`, with one of its steps replaced."""
+
+    def answer(indices: Array, similarities: Array, train: Array, valid: Array, *grid: Any) -> Any:
+        def measure(pair: tuple[int, float]) -> float:
+            kept = columns(pair[0])
+            scores = reference.knn_neg_scores(
+                indices[:, kept], similarities[:, kept], train, pair[1]
+            )
+            return merit(valid, decide(scores, thresholds(scores, train, valid)))
+
+        return max(product(*grid), key=measure)
+
+    return answer
+
+
+def _large_validation_set(rng: Generator) -> Arguments:
+    found = samples.large_neighborhoods(rng, 200)
+    return *found, samples.large_labels(rng, 200, 115), [30], [1, 2]
+
+
+CHOOSE_K_AND_P = Exercise(
+    reference=reference.choose_k_and_p,
+    points=3,
+    banned=["textcat_exercises.reference.comparison.validation_f1"],
+    cases=[
+        Case("ordinary", lambda rng, draw: _validation_set(rng, draw // 2), 6),
+        Case("one value of p", lambda rng, draw: _validation_set(rng, draw // 2, 4, 1), 4),
+        Case("one value of k", lambda rng, draw: _validation_set(rng, draw // 2, 1, 4), 4),
+    ],
+    probe=Probe(_large_validation_set, scale=100, seconds=25),
+    mistakes=[
+        Mistake(
+            "k ignored",
+            "Every k seems to get the same score, so the first one wins. Keep only the first k "
+            "columns of both `indices` and `similarities`.",
+            _choose(columns=lambda k: slice(None)),
+        ),
+        Mistake(
+            "the worst setting",
+            "You return the setting with the lowest F1.",
+            _choose(merit=lambda *both: -reference.micro_average(*both).f1),
+        ),
+        Mistake(
+            "priors from the validation labels",
+            "Your quotas come from `Y_valid`, the labels that you are about to score against. "
+            "Take the priors from `Y_train`.",
+            _choose(
+                thresholds=lambda s, train, valid: reference.proportional_thresholds(
+                    s, valid.mean(0)
+                )
+            ),
+        ),
+        Mistake(
+            "threshold 0",
+            "You accept every positive score. Each setting needs its own proportional thresholds.",
+            _choose(thresholds=lambda *_: 0),
+        ),
+        Mistake(
+            "no guard",
+            "You accept scores of 0 or less where they reach the threshold. A category also needs "
+            "a score above 0.",
+            _choose(decide=np.greater_equal),
+        ),
+        Mistake(
+            "pair swapped",
+            "You return (p, k). Return k first.",
+            lambda *arguments: reference.choose_k_and_p(*arguments)[::-1],
+        ),
+    ],
+    hints=[
+        "Write a helper that gives the validation F1 of one (k, p). The rest is a search for its "
+        "maximum.",
+        "The neighbours come nearest first, so `indices[:, :k]` are the k nearest. No new search "
+        "is needed.",
+        "In the helper, chain `knn_neg_scores`, `proportional_thresholds` with the column means "
+        "of `Y_train`, `reference.decide` and `micro_average`. Then take `max` over all pairs, "
+        "with the helper as the key.",
+    ],
+)
+
+
+def _two_classifiers(rng: Generator, size: int, twist: str = "") -> Arguments:
+    documents = 7 + 4 * size
+    truth, a, b = (samples.labels(rng, documents, 2 + size // 2) for _ in range(3))
+    a = np.where(rng.random(a.shape) < 0.5, truth, a)
+    resamples = rng.integers(0, documents, (6 + 17 * size, documents))
+    if twist == "empty":
+        truth[0] = a[0] = b[0] = resamples[0] = 0
+    if twist == "boolean":
+        a, b = a.astype(bool), b.astype(bool)
+    return truth, a, b, resamples
+
+
+def _resampled(
+    Y_true: Array, Y_pred: Array, rows: Array, average: Any = reference.micro_average
+) -> Array:
+    return np.array([average(Y_true[chosen], Y_pred[chosen]).f1 for chosen in rows])
+
+
+def _interval(differences: Callable[..., Array], levels: Any = (2.5, 97.5)) -> Callable[..., Array]:
+    return lambda *arguments: np.percentile(differences(*arguments), levels)
+
+
+def _differences(Y_true: Array, Y_a: Array, Y_b: Array, rows: Any, **options: Any) -> Array:
+    return _resampled(Y_true, Y_a, rows, **options) - _resampled(Y_true, Y_b, rows, **options)
+
+
+def _large_comparison(rng: Generator) -> Arguments:
+    labels = (samples.large_labels(rng, 3000, 115) for _ in range(3))
+    return *labels, rng.integers(0, 3000, (10, 3000))
+
+
+PAIRED_BOOTSTRAP = Exercise(
+    reference=reference.paired_bootstrap,
+    points=3,
+    banned=["scipy.stats.bootstrap"],
+    cases=[
+        Case("ordinary", _two_classifiers),
+        Case("a resample with no labels", partial(_two_classifiers, twist="empty"), 2),
+        Case("boolean decisions", partial(_two_classifiers, twist="boolean"), 2),
+    ],
+    probe=Probe(_large_comparison, scale=60, seconds=12),
+    properties={"The lower end comes first.": lambda found, *_: found[0] <= found[1]},
+    mistakes=[
+        Mistake(
+            "b minus a",
+            "Your interval is mirrored: it is for b − a. A positive difference should mean that a "
+            "is better.",
+            lambda Y_true, Y_a, Y_b, rows: reference.paired_bootstrap(Y_true, Y_b, Y_a, rows),
+        ),
+        Mistake(
+            "the wrong percentiles",
+            "A 95% interval leaves out 2.5% at each end. `np.percentile` takes percentages, and "
+            "`np.quantile` shares.",
+            _interval(_differences, (5, 95)),
+            _interval(_differences, (0.025, 0.975)),
+        ),
+        Mistake(
+            "not paired",
+            "You take each classifier's percentiles and then subtract. Subtract on each resample "
+            "first: hard documents then cancel out.",
+            lambda Y, a, b, rows: (
+                _interval(_resampled)(Y, a, rows) - _interval(_resampled)(Y, b, rows)
+            ),
+            lambda Y, a, b, rows: (
+                _interval(_resampled)(Y, a, rows) - _interval(_resampled)(Y, b, rows)[::-1]
+            ),
+        ),
+        Mistake(
+            "repeats dropped",
+            "A document drawn twice counts once in your resample. Index with the row as it is, "
+            "not with a mask or a set.",
+            _interval(lambda Y, a, b, rows: _differences(Y, a, b, [np.unique(r) for r in rows])),
+        ),
+        Mistake(
+            "macro for micro",
+            "Your interval is for macro-F1. The comparison is in micro-F1.",
+            _interval(partial(_differences, average=reference.macro_average)),
+        ),
+        Mistake(
+            "no resampling",
+            "Your interval has no width, so every resample gave the same difference. Index the "
+            "labels and both sets of decisions with the row of `samples`.",
+            _interval(lambda Y, a, b, rows: _differences(Y, a, b, [np.arange(len(Y))])),
+            symptom=lambda _, trial: trial.actual is not None and close(*trial.actual),
+        ),
+    ],
+    hints=[
+        "Each row of `samples` is a test set that might have been. What do you measure on it?",
+        "`Y_true[row]` picks that row's documents, repeats included. Use the same row for both "
+        "classifiers.",
+        "For each row, take micro-F1 of a minus micro-F1 of b. Pass the list of differences to "
+        "`np.percentile`.",
+    ],
+)
+
+
+def _whirl_votes(rng: Generator, size: int, negative: bool, twist: str = "") -> Arguments:
+    return *votes(rng, size, twist), negative
+
+
+def _product(indices: Array, similarities: Array, exponents: Array) -> Array:
+    return ((1 - similarities[:, :, None]) ** exponents[indices]).prod(axis=1)
+
+
+WHIRL_SCORES = Exercise(
+    reference=reference.whirl_scores,
+    points=2,
+    cases=[
+        Case("positive evidence", partial(_whirl_votes, negative=False)),
+        Case("negative evidence", partial(_whirl_votes, negative=True)),
+        Case("similarities of 0", lambda rng, n: _whirl_votes(rng, n, n == 1, "zeros"), 2),
+        Case("boolean or unsigned Y", lambda rng, n: _whirl_votes(rng, n, n < 2, "types")),
+    ],
+    probe=Probe(lambda rng: (*samples.large_neighborhoods(rng, 100), True), scale=33, seconds=3),
+    properties={"A WHIRL score is at most 1.": lambda scores, *_: (scores <= 1).all()},
+    mistakes=[
+        Mistake(
+            "negative ignored",
+            "Your result is the same whether `negative` is true or not. It decides the exponent "
+            "of a neighbour without the category: −1 or 0.",
+            lambda i, s, Y, negative: reference.whirl_scores(i, s, Y, False),
+            lambda i, s, Y, negative: reference.whirl_scores(i, s, Y, True),
+        ),
+        Mistake(
+            "the product returned",
+            "You return the product, which is the chance that every neighbour misleads. The score "
+            "is its complement.",
+            lambda *arguments: 1 - reference.whirl_scores(*arguments),
+        ),
+        Mistake(
+            "a sum for the product",
+            "You add the evidence up, as k-NN does. WHIRL multiplies the factors (1 − similarity).",
+            lambda i, s, Y, negative: (
+                reference.knn_neg_scores(i, s, Y, 1) if negative else reference.knn_scores(i, s, Y)
+            ),
+        ),
+        Mistake(
+            "v as a factor",
+            "You multiply the similarity by v. It is an exponent: a neighbour against divides by "
+            "(1 − similarity).",
+            lambda i, s, Y, negative: (
+                1 - (1 - s[:, :, None] * np.where(Y[i], 1, -negative)).prod(1)
+            ),
+        ),
+        Mistake(
+            "unsigned labels",
+            "Y can be unsigned or boolean. For an unsigned Y, `2 * Y - 1` wraps around to 255; "
+            "convert it to a signed type first.",
+            lambda i, s, Y, negative: 1 - _product(i, s, 2 * Y - 1 if negative else Y),
+            symptom=lambda _, trial: trial.arguments[2].dtype.kind in "ub",
+        ),
+        Mistake(
+            "labels by rank", BY_RANK, lambda i, *rest: reference.whirl_scores(ranks(i), *rest)
+        ),
+    ],
+    hints=[
+        "A logarithm turns the product into a sum, and you have written two such sums.",
+        "With w = −ln(1 − similarity), the product is exp(−Σ v·w).",
+        "Cap the similarities, turn them into w, and pass w to `knn_scores`, or to "
+        "`knn_neg_scores` with p = 1. The score is 1 − exp(−sum).",
+    ],
+)
+
+EXERCISES = [CHOOSE_K_AND_P, PAIRED_BOOTSTRAP, WHIRL_SCORES]

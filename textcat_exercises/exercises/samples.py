@@ -1,0 +1,92 @@
+"""Random inputs of a fixed structure, from which the lessons build their cases."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.random import Generator
+from scipy import sparse
+
+from ..checking.values import flat
+from ..reference.arrays import Array, Matrix
+
+T = TypeVar("T")
+
+
+def until(draw: Callable[[], T], is_fit: Callable[[T], Any]) -> T:
+    while not is_fit(drawn := draw()):
+        pass
+    return drawn
+
+
+def labels(rng: Generator, documents: int, categories: int) -> Array:
+    """Multi-label Y. Each category has at least two documents in it and two outside, and the
+    categories differ in size."""
+
+    def draw() -> Array:
+        sizes = rng.choice(np.arange(2, documents - 1), categories, replace=False)
+        return np.column_stack([rng.permutation(documents) < size for size in sizes]).astype(
+            np.int64
+        )
+
+    return until(draw, lambda Y: (2 * Y.sum(axis=0) != documents).all())
+
+
+def presence(rng: Generator, Y: Array, terms: int) -> Array:
+    """A dense 0/1 matrix in which no term has an empty cell with, or is independent of, a category.
+
+    The even terms favour the first category, and the odd ones avoid it.
+    """
+
+    def column(sign: int) -> Array:
+        def is_fit(x: Array) -> bool:
+            cells = np.array([x @ Y, x @ (1 - Y), (1 - x) @ Y, (1 - x) @ (1 - Y)])
+            cross = cells[0] * cells[3] - cells[1] * cells[2]
+            return bool(cells.all() and cross.all() and sign * cross[0] > 0)
+
+        for _ in range(200):
+            if is_fit(x := rng.integers(0, 2, len(Y))):
+                break
+        return x
+
+    return np.column_stack([column((-1) ** term) for term in range(terms)])
+
+
+def repeated(rng: Generator, present: Array) -> Array:
+    """Counts of 1 to 5 where a term is present, at least one of them above 1."""
+    return until(lambda: present * rng.integers(1, 6, present.shape), lambda X: X.max() > 1)
+
+
+def distinct(rng: Generator, *shape: int) -> Array:
+    """Different values between 0 and 1, which float32 holds exactly."""
+    steps = 256 if np.prod(shape) < 128 else 4096
+    return rng.choice(np.arange(1, steps), shape, replace=False) / steps
+
+
+def neighborhoods(rng: Generator, queries: int, k: int, documents: int) -> tuple[Array, Array]:
+    indices = np.array([rng.permutation(documents)[:k] for _ in range(queries)])
+    return indices, -np.sort(-0.9 * distinct(rng, queries, k), axis=1)
+
+
+def large_counts(rng: Generator, documents: int, terms: int, per_document: int = 30) -> Matrix:
+    rows = np.repeat(np.arange(documents), per_document)
+    columns = (terms * rng.random(len(rows)) ** 3).astype(int)
+    return sparse.csr_matrix((np.ones_like(rows), (rows, columns)), shape=(documents, terms))
+
+
+def large_labels(rng: Generator, documents: int, categories: int) -> Array:
+    return (rng.random((documents, categories)) < 1.2 / categories).astype(np.int64)
+
+
+def large_neighborhoods(rng: Generator, queries: int, k: int = 70) -> tuple[Array, Array, Array]:
+    similarities = -np.sort(-0.9 * rng.random((queries, k)), axis=1)
+    return rng.integers(0, 800, (queries, k)), similarities, large_labels(rng, 800, 115)
+
+
+def divides_by_zero(_: Any, trial: Any) -> bool:
+    """A symptom: NaN or a division error, on a case with something empty in it."""
+    if trial.case.kind == "ordinary":
+        return False
+    is_undefined = "math domain" in trial.seen.crash or "expected a positive" in trial.seen.crash
+    has_nan = trial.actual is not None and bool(np.isnan(flat(trial.actual)).any())
+    return trial.seen.error is ZeroDivisionError or is_undefined or has_nan

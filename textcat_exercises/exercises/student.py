@@ -1,0 +1,144 @@
+"""check, hint and use."""
+
+import functools
+import os
+import secrets
+import sys
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from ..checking import Exercise, Result
+from ..checking.guards import quiet
+from ..checking.judging import judge, unattempted
+from ..checking.probing import objection
+from ..checking.trials import HOME_SEED, draw
+from ..checking.values import conform
+from .registry import BUILT_IN, find
+
+MISSING: Any = object()
+
+
+@dataclass
+class State:
+    grading_seed: int | None = None
+    """Set by the grader, in the kernel that it starts."""
+    is_checking: bool = False
+
+
+state = State()
+_hints_given: Counter[str] = Counter()
+
+
+def check(name: str, answer: Any = MISSING, *, points: float | None = None) -> Result:
+    """Compare an answer with the reference. Without `answer`, look `name` up in the notebook.
+
+    `points` replaces the exercise's usual maximum.
+    """
+    exercise = find(name) if points is None else replace(find(name), points=points)
+    if answer is exercise.reference:
+        exercise = replace(exercise, banned=())
+    answer = _look_up(name) if answer is MISSING else answer
+    result = _judged(exercise, answer)
+    if result.status == "right" and state.grading_seed is None:
+        reason = _objection(exercise, answer)
+        if reason:
+            note = f"It {reason}, so the experiments will use the reference. That costs no points."
+            return replace(result, advice=note)
+    return result
+
+
+def use(name: str) -> Callable[..., Any]:
+    """The notebook's answer, if it is right and fit for a real corpus; else the reference."""
+    exercise, answer = find(name), _look_up(name)
+    # An answer that calls `use` would otherwise start a check on each of its calls.
+    if state.is_checking or sys._getframe(1).f_code.co_qualname.partition(".")[0] in BUILT_IN:
+        return exercise.reference
+    status = _judged(exercise, answer).status
+    if status == "right":
+        reason = _objection(exercise, answer)
+    else:
+        reason = (
+            "is not written yet" if status == "not attempted" else "does not pass its check yet"
+        )
+    if reason:
+        print(f"Using the reference {name}, since yours {reason}.")
+        return exercise.reference
+    return _with_standard_result(exercise, answer)
+
+
+class Hint(str):
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_markdown_(self) -> str:
+        return f"> {self}"
+
+
+def hint(name: str) -> Hint:
+    """The next hint, from a nudge to a plan. After the last, they start again."""
+    hints = find(name).hints
+    if not hints:
+        return Hint(f"There are no hints for {name}.")
+    place = _hints_given[name] % len(hints)
+    _hints_given[name] += 1
+    more = " Run this again for the next one." if place + 1 < len(hints) else ""
+    return Hint(f"Hint {place + 1} of {len(hints)}: {hints[place]}{more}")
+
+
+def _look_up(name: str) -> Any:
+    caller = sys._getframe(2)
+    return caller.f_locals.get(name, caller.f_globals.get(name, MISSING))
+
+
+def _judged(exercise: Exercise, answer: Any) -> Result:
+    if answer is MISSING:
+        return unattempted(exercise)
+    seed = state.grading_seed
+    if seed is None:
+        # Even under an nbgrader that lacks our configuration, grading must use unseen inputs.
+        is_grading = os.environ.get("NBGRADER_EXECUTION") == "autograde"
+        seed = secrets.randbits(64) if is_grading else HOME_SEED
+    return _while_checking(judge, exercise, answer, seed)
+
+
+def _objection(exercise: Exercise, answer: Any) -> str:
+    return _while_checking(objection, exercise, answer)
+
+
+def _while_checking(function: Callable[..., Any], *arguments: Any) -> Any:
+    was_checking, state.is_checking = state.is_checking, True
+    try:
+        return function(*arguments)
+    finally:
+        state.is_checking = was_checking
+
+
+def _with_standard_result(exercise: Exercise, answer: Any) -> Callable[..., Any]:
+    """The answer itself or, if it returns a list or an np.matrix, a wrapper that returns arrays."""
+    if isinstance(answer, type):
+        return answer
+    trial = draw(exercise, HOME_SEED)[0]
+    with quiet():
+        if _is_standard(_while_checking(answer, *trial.arguments), trial.expected):
+            return answer
+
+    @functools.wraps(answer)
+    def standardized(*arguments: Any, **named: Any) -> Any:
+        return conform(answer(*arguments, **named), trial.expected)
+
+    return standardized
+
+
+def _is_standard(value: Any, template: Any) -> bool:
+    if isinstance(template, tuple):
+        return isinstance(value, tuple) and all(map(_is_standard, value, template))
+    if isinstance(template, dict):
+        return isinstance(value, dict) and all(map(np.isscalar, value.values()))
+    if isinstance(template, np.ndarray):
+        return type(value) is np.ndarray and value.dtype.kind == template.dtype.kind
+    return type(value) is type(template) if sparse.issparse(template) else np.isscalar(value)
