@@ -1,11 +1,13 @@
 """Naming the mistake behind failed trials."""
 
+import copy
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .exercise import Exercise, Function, Mistake
-from .running import attempt
+from .running import Attempt
 from .trials import Trial, is_right
+from .values import conform
 
 
 class Diagnosis(NamedTuple):
@@ -40,19 +42,29 @@ def _explained(
     exercise: Exercise, example: Function, trials: list[Trial]
 ) -> tuple[list[Trial], int]:
     """The failures in which the example gives the same result, and those plus shared crashes."""
-    same, shared_crashes = [], 0
-    failed_first = sorted(trials, key=lambda trial: trial.passed)
-    for trial in failed_first:
-        if trial.passed and (not same or trial.seen.error):
-            continue
-        seen = attempt(exercise, example, trial.arguments, trial.expected)
-        if trial.passed:
-            imitation = replace(trial, seen=seen)
-            is_alike = seen.value is not None and exercise.resembles(seen.value, trial.actual)
-            if not is_alike and not is_right(exercise, imitation):
-                return [], 0
-        elif seen.value is None or trial.actual is None:
-            shared_crashes += bool(seen.error and trial.seen.error)
-        elif exercise.resembles(seen.value, trial.actual):
+    failed = [trial for trial in trials if not trial.passed]
+    same, misses = [], 0
+    for trial in failed:
+        value = _result(exercise, example, trial)
+        if value is None or trial.actual is None:
+            misses += not (value is None and trial.seen.error)
+        elif exercise.resembles(value, trial.actual):
             same.append(trial)
-    return same, len(same) + shared_crashes
+        else:
+            misses += 1
+        if 2 * misses > len(failed):
+            return [], 0
+    # Where the answer is right, an example of its mistake must not go wrong either.
+    for trial in (trial for trial in trials if trial.passed and trial.actual is not None):
+        value = _result(exercise, example, trial)
+        is_alike = value is not None and exercise.resembles(value, trial.actual)
+        if not is_alike and not is_right(exercise, replace(trial, seen=Attempt(value))):
+            return [], 0
+    return same, len(failed) - misses
+
+
+def _result(exercise: Exercise, example: Function, trial: Trial) -> Any:
+    try:
+        return conform(exercise.drive(example, *copy.deepcopy(trial.arguments)), trial.expected)
+    except Exception:
+        return None

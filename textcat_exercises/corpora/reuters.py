@@ -65,6 +65,11 @@ def load_reuters(*, download: bool = True, practice_if_missing: bool = False) ->
     return Corpus("Reuters-21578", categories, train, test, stop_words="english")
 
 
+def is_reuters(corpus: Corpus) -> bool:
+    """Whether this is the paper's corpus, whole."""
+    return not corpus.is_practice and (len(corpus.train), len(corpus.test)) == SIZES
+
+
 def topic_frequencies() -> dict[str, tuple[int, int]]:
     """The numbers of training and test stories of every topic, used or not."""
     archive = _load_archive(download=True)

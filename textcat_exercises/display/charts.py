@@ -79,13 +79,17 @@ def aggressivity_chart(
 def measures_chart(
     panels: Mapping[str, Sequence[Curve]],
     k: int | None = None,
-    ylim: tuple[float, float] | None = None,
+    room_for: Mapping[str, Numbers] | None = None,
 ) -> Chart:
-    """One panel for each of "precision", "recall" and "f1" that is given, against k."""
+    """One panel for each of "precision", "recall" and "f1" that is given, against k.
+
+    `room_for` has further values that each panel's axis must span.
+    """
     drawn, legend = [], []
     for measure, curves in panels.items():
         widest = max(max(curve.x) for curve in curves)
-        limits = ylim or _limits([y for curve in curves for y in (curve.y, curve.printed)], 0.02)
+        heights = [y for curve in curves for y in (curve.y, curve.printed)]
+        limits = _limits([*heights, (room_for or {}).get(measure, ())], step=0.02)
         frame = Frame(
             "k, the number of neighbours", MEASURE_NAMES[measure], (0, widest + 1), limits
         )
@@ -94,13 +98,13 @@ def measures_chart(
     return Chart(drawn, legend)
 
 
-def decision_chart(shares: Numbers, threshold: float, largest_k: int) -> Chart:
+def decision_chart(shares: Numbers, threshold: float) -> Chart:
     """Each neighbour's signed share of a score, nearest first, and the running sum."""
     shares = np.asarray(shares)
     ranks, totals = np.arange(1, len(shares) + 1), np.cumsum(shares)
     extent = np.abs([*totals, threshold if np.isfinite(threshold) else 0, 1]).max()
     # Limits that move in steps seldom change, and unchanged axes need no redrawing.
-    reach, xlim = 1.05 * 2.0 ** ceil(log2(extent)), (0, largest_k + 1)
+    reach, xlim = 1.05 * 2.0 ** ceil(log2(extent)), (0, 10 * ceil(len(shares) / 10) + 1)
     bars = [
         _bars(ranks[chosen], shares[chosen], 0.8, color)
         for chosen, color in ((shares > 0, BLUE), (shares < 0, ORANGE))

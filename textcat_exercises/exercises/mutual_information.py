@@ -379,7 +379,7 @@ def _selection(
 def _keeps_best_columns(
     actual: Any, expected: Any, k: int, X: Matrix, y: Array, new: Matrix
 ) -> bool:
-    """Any order, any reading of "add 1" and any choice among ties. Row 0 tells the columns apart."""
+    """In any order, by any reading of "add 1". Row 0 tells the columns apart."""
     if np.shape(actual) != expected.shape:
         return False
     kept, columns = dense(actual), dense(new)

@@ -52,6 +52,6 @@ def find(name: str, folder: Path = Path()) -> Exercise:
     advice = (
         f"Did you mean {similar[0]!r}?"
         if similar
-        else f"A course's own exercises are listed in EXERCISES, in {COURSE_FILE} beside the notebook."
+        else f"A course lists its own in EXERCISES, in {COURSE_FILE} beside the notebook."
     )
     raise ValueError(f"There is no exercise {name!r}. {advice}")

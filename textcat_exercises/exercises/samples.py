@@ -85,7 +85,7 @@ def large_neighborhoods(rng: Generator, queries: int, k: int = 70) -> tuple[Arra
 
 def divides_by_zero(_: Any, trial: Any) -> bool:
     """A symptom: NaN or a division error, on a case with something empty in it."""
-    if trial.case.kind == "ordinary":
+    if trial.case.kind in ("ordinary", "counts above 1"):
         return False
     is_undefined = "math domain" in trial.seen.crash or "expected a positive" in trial.seen.crash
     has_nan = trial.actual is not None and bool(np.isnan(flat(trial.actual)).any())

@@ -40,7 +40,7 @@ class Experiment:
     def __init__(self, corpus: Corpus, **functions: Callable[..., Any]) -> None:
         if not isinstance(corpus, Corpus):
             raise TypeError("An experiment needs a corpus, from `textcat_exercises.corpora`.")
-        self.corpus, self._using = corpus, Functions(**functions)
+        self.corpus, self.using = corpus, Functions(**functions)
         self.terms, self.X_train, self.X_test = cached(
             ("counts", corpus.fingerprint),
             lambda: count_terms(corpus.train.texts, corpus.test.texts, corpus.stop_words),
@@ -83,12 +83,12 @@ class Experiment:
         Y = self.corpus.train.Y
         if setting.classifier == "knn":
             # A student's function is promised a dense Y; the library's is quicker on a sparse one.
-            labels = Y if self._using.own else self._labels
+            labels = Y if self.using.own else self._labels
             found = self.neighbors(setting, part)
-            return evidence_scores(*found, labels, setting.evidence, setting.p, self._using)
+            return evidence_scores(*found, labels, setting.evidence, setting.p, self.using)
         train, test = self.weights(setting)
         if part == "test":
-            return test @ self._using.rocchio_profiles(train, Y, rocchio.BETA, rocchio.GAMMA).T
+            return test @ self.using.rocchio_profiles(train, Y, rocchio.BETA, rocchio.GAMMA).T
         return rocchio.validation_scores(train, Y, part, rocchio.BETA, rocchio.GAMMA)
 
     def thresholds(self, setting: Setting) -> Array:
@@ -102,7 +102,7 @@ class Experiment:
         if setting not in self._outcomes:
             evaluate = functools.partial(self._evaluate, setting)
             key = ("outcome", self.corpus.fingerprint, setting)
-            self._outcomes[setting] = evaluate() if self._using.own else cached(key, evaluate)
+            self._outcomes[setting] = evaluate() if self.using.own else cached(key, evaluate)
         return self._outcomes[setting]
 
     def run_all(self, settings: Iterable[Setting]) -> list[Outcome]:
@@ -114,33 +114,33 @@ class Experiment:
                 groups.setdefault(setting.selection, []).append(setting)
         for first, *others in groups.values():
             self.run(first)
-            if not self._using.own:
+            if not self.using.own:
                 with ThreadPoolExecutor(min(effective_n_jobs(-1), MOST_THREADS)) as pool:
                     list(pool.map(self.run, others))
         return [self.run(setting) for setting in settings]
 
     def _score_terms(self, score: str, how: str) -> Array:
         def compute() -> Array:
-            by_category = getattr(self._using, score)(self.X_train, self.corpus.train.Y)
-            return self._using.globalize(by_category, self.priors, how)
+            by_category = getattr(self.using, score)(self.X_train, self.corpus.train.Y)
+            return self.using.globalize(by_category, self.priors, how)
 
         key = ("term scores", self.corpus.fingerprint, score, how)
-        return compute() if self._using.own else cached(key, compute)
+        return compute() if self.using.own else cached(key, compute)
 
     def _select(self, selection: Selection) -> Array:
         scores = self._term_scores(selection.score, selection.how)
-        return np.array(self._using.select_terms(scores, selection.aggressivity))
+        return np.array(self.using.select_terms(scores, selection.aggressivity))
 
     def _weigh(self, selection: Selection) -> tuple[Matrix, Matrix]:
         kept = np.sort(self._selected(selection))
         train, test = self.X_train[:, kept], self.X_test[:, kept]
-        weigh, frequency, size = self._using.ltc_weights, train.getnnz(axis=0), train.shape[0]
+        weigh, frequency, size = self.using.ltc_weights, train.getnnz(axis=0), train.shape[0]
         return weigh(train, frequency, size), weigh(test, frequency, size)
 
     def _search(self, selection: Selection, part: str, depth: int) -> tuple[Array, Array]:
         train, test = self._weights(selection)
         if part == "test":
-            return self._using.nearest_neighbors(test, train, depth)
+            return self.using.nearest_neighbors(test, train, depth)
         return knn.validation_neighbors(train, depth, part)
 
     def _candidate_scores(self, setting: Setting, part: str) -> Array:
@@ -152,9 +152,9 @@ class Experiment:
 
     def _fit_thresholds(self, setting: Setting, scores: Array) -> Array:
         if setting.thresholds == "proportional":
-            return self._using.proportional_thresholds(scores, self.priors)
+            return self.using.proportional_thresholds(scores, self.priors)
         labels = self.corpus.train.Y[-len(scores) :]
-        return np.full(len(self.priors), self._using.single_threshold(scores, labels))
+        return np.full(len(self.priors), self.using.single_threshold(scores, labels))
 
     def _evaluate(self, setting: Setting) -> Outcome:
         scores, Y = self._candidate_scores(setting, "test"), self.corpus.test.Y
@@ -166,10 +166,10 @@ class Experiment:
             decisions = decide(scores, thresholds)
         accepted = np.flatnonzero(decisions)
         micro, macro = effectiveness(Y, self._relevant, accepted)
-        if "micro_average" in self._using.own:
-            micro = Effectiveness(*self._using.micro_average(Y, decisions.astype(int)))
-        if "macro_average" in self._using.own:
-            macro = Effectiveness(*self._using.macro_average(Y, decisions.astype(int)))
+        if "micro_average" in self.using.own:
+            micro = Effectiveness(*self.using.micro_average(Y, decisions.astype(int)))
+        if "macro_average" in self.using.own:
+            macro = Effectiveness(*self.using.macro_average(Y, decisions.astype(int)))
         kept = self.selected(setting)
         is_kept = np.bincount(kept, minlength=len(self.terms))
         empty = int(np.count_nonzero(self.X_test @ is_kept == 0))

@@ -1,5 +1,6 @@
 """The figures that Galavotti, Sebastiani and Simi print, and the settings that they belong to."""
 
+import functools
 from math import nan
 
 from .setting import Setting
@@ -75,6 +76,7 @@ TABLE_5 = {
 }
 
 
+@functools.cache
 def printed(setting: Setting, measure: str = "f1") -> float:
     """The paper's micro-averaged figure for a setting, under any validation rule; else NaN."""
     if setting.thresholds == "single":

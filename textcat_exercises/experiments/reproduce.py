@@ -11,7 +11,7 @@ from typing import Any
 from tqdm import tqdm
 
 from ..corpora import Corpus, CorpusError
-from ..corpora.reuters import SIZES, topic_frequencies
+from ..corpora.reuters import is_reuters, topic_frequencies
 from ..display.charts import Curve, aggressivity_chart, measures_chart
 from ..display.pages import render
 from ..files import write_atomically
@@ -27,7 +27,7 @@ TABLE_NAMES = ("2", "3", "4", "5", "future")
 def reproduce(
     corpus: Corpus, out: Path, names: Collection[str] = TABLE_NAMES, rule: str = "batch"
 ) -> list[Judgement]:
-    if corpus.is_practice or (len(corpus.train), len(corpus.test)) != SIZES:
+    if not is_reuters(corpus):
         raise CorpusError(f"The replication needs Reuters-21578 itself, not {corpus.name}.")
     out.mkdir(parents=True, exist_ok=True)
     layouts = tables.table_2(rule) + tables.table_4(rule) + tables.table_5(rule)

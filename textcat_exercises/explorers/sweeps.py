@@ -1,0 +1,36 @@
+"""The base of the explorers that draw curves through many settings."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from math import nan
+from typing import Any
+
+from ..corpora import Corpus
+from ..corpora.reuters import is_reuters
+from ..display.charts import Curve
+from ..experiments import Experiment, Outcome, Setting
+from ..experiments.paper import printed
+from .explorer import Explorer, Step, functions_among
+
+
+class SweepExplorer(Explorer):
+    def _set_up(self, corpus: Corpus, options: dict[str, Any]) -> None:
+        self.experiment = Experiment(corpus, **functions_among(options))
+        self._known: dict[Setting, Outcome] = {}
+
+    def _steps(self, batches: Iterable[Sequence[Setting]]) -> list[Step]:
+        lacking = (batch for batch in batches if any(s not in self._known for s in batch))
+        return [partial(self._run, batch) for batch in lacking]
+
+    def _run(self, settings: Sequence[Setting]) -> None:
+        self._known.update(zip(settings, self.experiment.run_all(settings), strict=True))
+
+    def _curve(self, label: str, settings: Sequence[Setting], along: str, measure: str) -> Curve:
+        """Settings that are still being prepared leave a gap."""
+        ours = [
+            getattr(self._known[s].micro, measure) if s in self._known else nan for s in settings
+        ]
+        overlay = (
+            [printed(s, measure) for s in settings] if is_reuters(self.experiment.corpus) else []
+        )
+        return Curve(label, [getattr(setting, along) for setting in settings], ours, overlay)
