@@ -1,6 +1,7 @@
 """Drawing charts quickly: axes and legends are drawn once, and only the marks again."""
 
 import base64
+import functools
 import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from PIL import Image
 
 WIDTH, HEIGHT, DPI = 900, 330, 100
 LEGEND_COLUMNS, LEGEND_ROW = 5, 20
+STAGES_KEPT = 8
 # Corpus text in a label is not mathematics, whatever dollar signs it has.
 STYLE = {"font.size": 9, "text.parse_math": False, "axes.formatter.useoffset": False}
 
@@ -66,36 +68,27 @@ class Chart:
 
 
 class Canvas:
-    """One figure, reused. pyplot never sees it, so nothing has to be closed."""
+    """Draws charts, and remembers the last few sets of axes."""
 
     def __init__(self) -> None:
-        self._figure = Figure(figsize=(WIDTH / DPI, HEIGHT / DPI), dpi=DPI, facecolor="white")
-        self._agg = FigureCanvasAgg(self._figure)
-        self._layout: object = None
+        self._stage = functools.lru_cache(STAGES_KEPT)(Stage)
 
     def draw(self, chart: Chart) -> bytes:
         with mpl.rc_context(STYLE):
-            layout = [frame for frame, _ in chart.panels], list(chart.legend)
-            if layout != self._layout:
-                self._draw_frames(*layout)
-                self._layout = layout
-            self._agg.restore_region(self._background)
-            for axes, (_, marks) in zip(self._figure.axes, chart.panels, strict=True):
-                for mark in marks:
-                    mark(axes)
-                for artist in [*axes.collections, *axes.patches, *axes.lines, *axes.texts]:
-                    axes.draw_artist(artist)
-                    artist.remove()
-        picture, encoded = Image.frombuffer("RGBA", (WIDTH, HEIGHT), self._pixels()), io.BytesIO()
+            stage = self._stage(tuple(frame for frame, _ in chart.panels), tuple(chart.legend))
+            pixels = stage.show([marks for _, marks in chart.panels])
+        encoded = io.BytesIO()
+        picture = Image.frombuffer("RGBA", (WIDTH, HEIGHT), pixels)
         picture.convert("RGB").save(encoded, "png", compress_level=1)
         return encoded.getvalue()
 
-    def _pixels(self) -> bytes:
-        return bytes(self._agg.buffer_rgba())
 
-    def _draw_frames(self, frames: list[Frame], legend: list[tuple[str, Style]]) -> None:
-        self._layout = None
-        self._figure.clear()
+class Stage:
+    """Empty axes and a legend. pyplot never sees the figure, so nothing has to be closed."""
+
+    def __init__(self, frames: Sequence[Frame], legend: Sequence[tuple[str, Style]]) -> None:
+        self._figure = Figure(figsize=(WIDTH / DPI, HEIGHT / DPI), dpi=DPI, facecolor="white")
+        self._agg = FigureCanvasAgg(self._figure)
         rows = -(-len(legend) // LEGEND_COLUMNS)
         top = 12 + LEGEND_ROW * (rows + any(frame.title for frame in frames))
         share = WIDTH / len(frames)
@@ -120,3 +113,17 @@ class Canvas:
             )
         self._agg.draw()
         self._background = self._agg.copy_from_bbox(self._figure.bbox)
+
+    def show(self, panels: Sequence[Sequence[Mark]]) -> bytes:
+        """The RGBA pixels of the axes with these marks on them."""
+        self._agg.restore_region(self._background)
+        for axes, marks in zip(self._figure.axes, panels, strict=True):
+            try:
+                for mark in marks:
+                    mark(axes)
+                for artist in [*axes.patches, *axes.lines]:
+                    axes.draw_artist(artist)
+            finally:
+                for artist in [*axes.patches, *axes.lines]:
+                    artist.remove()
+        return bytes(self._agg.buffer_rgba())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
-from math import ceil, floor, log2
+from math import ceil, floor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -104,7 +104,8 @@ def decision_chart(shares: Numbers, threshold: float) -> Chart:
     ranks, totals = np.arange(1, len(shares) + 1), np.cumsum(shares)
     extent = np.abs([*totals, threshold if np.isfinite(threshold) else 0, 1]).max()
     # Limits that move in steps seldom change, and unchanged axes need no redrawing.
-    reach, xlim = 1.05 * 2.0 ** ceil(log2(extent)), (0, 10 * ceil(len(shares) / 10) + 1)
+    reach = 1.05 * next((step for step in (2, 5, 15) if step >= extent), max(70, extent))
+    xlim = 0, 1 + next((step for step in (10, 30) if step >= len(shares)), max(70, len(shares)))
     bars = [
         _bars(ranks[chosen], shares[chosen], 0.8, color)
         for chosen, color in ((shares > 0, BLUE), (shares < 0, ORANGE))
