@@ -63,7 +63,10 @@ def time_limit(cpu_seconds: float, wall_seconds: float) -> Iterator[None]:
             # An interrupted import would leave a library broken for the rest of the notebook.
             if _is_importing(sys._current_frames()[target]):
                 cpu_start, wall_start = cpu, wall
-            elif cpu - cpu_start > cpu_seconds or wall - wall_start > wall_seconds:
+            # Idle BLAS threads spin, so the process's CPU time can run ahead of the clock.
+            elif min(cpu - cpu_start, wall - wall_start) > cpu_seconds or (
+                wall - wall_start > wall_seconds
+            ):
                 with firing:
                     if not finished.is_set():
                         set_pending(ctypes.py_object(TooSlow))

@@ -117,7 +117,8 @@ def _changed_in_place(trial: Trial) -> Diagnosis:
 
 def _explained(exercise: Exercise, result: Result, found: Diagnosis) -> Result:
     trial, seen = found.trial, found.trial.seen
-    status = "stopped" if seen.error is TooSlow else "crashed" if seen.error else "wrong"
+    was_stopped = issubclass(seen.error or object, TooSlow | SystemExit | MemoryError)
+    status = "stopped" if was_stopped else "crashed" if seen.error else "wrong"
     return replace(
         result,
         status=status,

@@ -12,8 +12,8 @@ from typing import Any
 from sklearn.datasets import fetch_20newsgroups
 
 from ..cache import cached
+from ..notice import announce_practice
 from .corpus import Corpus, Split, make_split
-from .notice import announce_practice
 from .practice import practice_newsgroups
 from .storage import (
     TIMEOUT_SECONDS,

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import pooch
 
 from ..cache import cached
+from ..notice import announce_practice
 from .corpus import Corpus, Split, make_split
-from .notice import announce_practice
 from .practice import practice_reuters
 from .storage import (
     TIMEOUT_SECONDS,

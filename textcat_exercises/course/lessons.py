@@ -1,0 +1,124 @@
+"""A course folder and its lessons."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from ..errors import TextcatError
+
+MASTERS, RELEASED = "solutions", "notebooks"
+CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
+HIDDEN_TESTS = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
+
+
+def grade_id(cell: Any) -> str:
+    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+
+
+def role(cell: Any) -> str:
+    """ "answer" (code), "test", "written" (marked by hand), "locked", or "" for any other cell."""
+    flags = cell.metadata.get("nbgrader", {})
+    if flags.get("task") or (flags.get("grade") and flags.get("solution")):
+        return "written"
+    roles = {"grade": "test", "solution": "answer", "locked": "locked"}
+    return next((name for flag, name in roles.items() if flags.get(flag)), "")
+
+
+def points_of(cell: Any) -> float:
+    return float(cell.metadata.nbgrader.points)
+
+
+def exercise_of(test: Any) -> str:
+    """The exercise that a test cell checks; for a cell of plain assertions, the cell's id."""
+    call = CHECK_CALL.search(test.source)
+    return call[1] if call else grade_id(test)
+
+
+def read_course_notebook(path: Path) -> NotebookNode:
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise TextcatError(f"{path} is not a readable notebook: {str(error)[:200]}") from error
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Paths relative to `folder`, without hidden files and caches."""
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(p for p in found if not any(part.startswith((".", "__")) for part in p.parts))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    name: str
+    folder: Path
+    template: NotebookNode
+    """The student notebook, with the master's hidden tests if there are any."""
+
+    def cells(self, wanted: str) -> list[NotebookNode]:
+        return [cell for cell in self.template.cells if role(cell) == wanted]
+
+    def maximum(self, wanted: str) -> float:
+        return sum(map(points_of, self.cells(wanted)))
+
+    @cached_property
+    def companions(self) -> dict[Path, bytes]:
+        """The files that travel with the notebook."""
+        paths = (path for path in files_in(self.folder) if path.suffix != ".ipynb")
+        return {path: (self.folder / path).read_bytes() for path in paths}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr((self.template.cells, self.companions)).encode()).hexdigest()
+
+
+class Course:
+    def __init__(self, root: Path | None = None) -> None:
+        """Without a root, the course that was installed with the package."""
+        package = Path(__file__).parents[1]
+        self.root = root or (package if (package / RELEASED).is_dir() else package.parent)
+        self.released = self.root / RELEASED
+        if not self.released.is_dir():
+            raise TextcatError(
+                f"{self.root} is not a course: it has no {RELEASED}/ folder. `textcat release` "
+                f"makes one from {MASTERS}/."
+            )
+
+    @cached_property
+    def lessons(self) -> dict[str, Lesson]:
+        """The notebooks that have graded cells."""
+        paths = sorted(p for p in self.released.glob("*/*.ipynb") if p.stem == p.parent.name)
+        lessons = map(self.read_lesson, (path.stem for path in paths))
+        return {one.name: one for one in lessons if one.cells("test") or one.cells("written")}
+
+    def lesson(self, name: str) -> Lesson:
+        """A lesson by its name, or by any start of it that no other lesson shares."""
+        found = [name] if name in self.lessons else [n for n in self.lessons if n.startswith(name)]
+        if len(found) != 1:
+            raise TextcatError(f"Choose a lesson from {', '.join(self.lessons)}; not {name!r}.")
+        return self.lessons[found[0]]
+
+    def read_lesson(self, name: str) -> Lesson:
+        template = read_course_notebook(self.released / name / f"{name}.ipynb")
+        master = self.root / MASTERS / name / f"{name}.ipynb"
+        if master.exists():
+            _add_hidden_tests(template, read_course_notebook(master), master)
+        return Lesson(name, self.released / name, template)
+
+
+def _add_hidden_tests(template: NotebookNode, master: NotebookNode, path: Path) -> None:
+    released, original = (
+        {grade_id(cell): cell for cell in nb.cells if role(cell) in ("test", "written")}
+        for nb in (template, master)
+    )
+    if [(n, points_of(c)) for n, c in released.items()] != [
+        (n, points_of(c)) for n, c in original.items()
+    ]:
+        raise TextcatError(f"{path} has other points than its student copy. Run `textcat release`.")
+    for name, cell in released.items():
+        cell.source = "\n".join([cell.source, *HIDDEN_TESTS.findall(original[name].source)])

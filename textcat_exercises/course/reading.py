@@ -1,0 +1,77 @@
+"""Reading a submitted notebook, of which nothing can be assumed."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import TextcatError
+
+MOST_BYTES = 100_000_000
+MOST_CELLS = 2_000
+MOST_SOURCE = 2_000_000
+
+
+class Unreadable(TextcatError):
+    """The message says why, without naming the file."""
+
+
+@dataclass(eq=False)
+class Cell:
+    kind: str
+    source: str
+    id: str = ""
+    grade_id: str = ""
+    metadata: dict[str, Any] = field(default_factory=dict)
+    outputs: list[Any] = field(default_factory=list)
+    attachments: dict[str, Any] = field(default_factory=dict)
+
+
+def refuse_if_large(size: int) -> None:
+    if size > MOST_BYTES:
+        raise Unreadable(f"is over the limit of {MOST_BYTES // 10**6} MB")
+
+
+def read_cells(content: bytes) -> list[Cell]:
+    if not content.strip():
+        raise Unreadable("is empty")
+    try:
+        return cells_of(json.loads(content))
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"is cut short, or is not a notebook ({str(error)[:80]})") from error
+
+
+def cells_of(notebook: Any) -> list[Cell]:
+    listed = notebook.get("cells") if isinstance(notebook, dict) else None
+    if not isinstance(listed, list):
+        raise Unreadable("is not a notebook in format 4: it has no list of cells")
+    if len(listed) > MOST_CELLS:
+        raise Unreadable(f"is over the limit of {MOST_CELLS:,} cells")
+    cells = [_cell(cell) for cell in listed if isinstance(cell, dict)]
+    if sum(len(cell.source) for cell in cells if cell.kind == "code") > MOST_SOURCE:
+        raise Unreadable(f"is over the limit of {MOST_SOURCE:,} characters of code")
+    return cells
+
+
+def text_of(value: Any) -> str:
+    """A notebook stores text as one string or as a list of lines."""
+    parts = value if isinstance(value, list) else [value]
+    text = "".join(part for part in parts if isinstance(part, str))
+    return text.replace("\r\n", "\n").encode(errors="replace").decode()
+
+
+def part_of(holder: Any, key: str, kind: type) -> Any:
+    value = holder.get(key) if isinstance(holder, dict) else None
+    return value if isinstance(value, kind) else kind()
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    metadata = part_of(cell, "metadata", dict)
+    return Cell(
+        part_of(cell, "cell_type", str),
+        text_of(cell.get("source")),
+        part_of(cell, "id", str),
+        part_of(metadata.get("nbgrader"), "grade_id", str),
+        metadata,
+        part_of(cell, "outputs", list),
+        part_of(cell, "attachments", dict),
+    )

@@ -1,0 +1,77 @@
+"""The command and the environment in which student code runs."""
+
+import functools
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parents[1]
+SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts")
+# Set in every process of a submission, so that one that ran away can still be found.
+MARKER = "TEXTCAT_SCRATCH"
+UNCONFINED = (
+    "Student code runs UNCONFINED here, with your files and your network. Confinement needs Linux "
+    "with a working bubblewrap (bwrap)."
+)
+
+
+@functools.cache
+def can_confine() -> bool:
+    if sys.platform != "linux" or not shutil.which("bwrap"):
+        return False
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [*_bubblewrap(Path(scratch), ()), sys.executable, "-c", "pass"]
+        return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
+def python_command(code: str, scratch: Path, private: Sequence[Path]) -> list[str]:
+    """Run `code` with the installed packages. If possible, in a sandbox that hides `private`."""
+    paths = [*map(str, _package_folders()), str(PACKAGE.parent)]
+    command = [sys.executable, "-P", "-c", f"import sys; sys.path += {paths!r}; {code}"]
+    return [*_bubblewrap(scratch, private), *command] if can_confine() else command
+
+
+def environment(scratch: Path) -> dict[str, str]:
+    needed = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH")
+    inherited = {name: os.environ[name] for name in needed if name in os.environ}
+    folders = (MARKER, "HOME", "USERPROFILE", "TMPDIR", "TEMP", "TEXTCAT_DATA", "TEXTCAT_CACHE")
+    threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+    fixed = {"NBGRADER_EXECUTION": "autograde", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
+    return inherited | dict.fromkeys(folders, str(scratch)) | dict.fromkeys(threads, "1") | fixed
+
+
+def _package_folders() -> list[Path]:
+    folders = map(Path, sys.path)
+    return [f for f in folders if f.name in ("site-packages", "dist-packages") and f.is_dir()]
+
+
+def _bubblewrap(scratch: Path, private: Sequence[Path]) -> list[str]:
+    python = Path(sys.executable)
+    # A virtual environment's python may be a chain of links, through folders of their own.
+    linked = [(python.parent / python.readlink()).parent] if python.is_symlink() else []
+    roots = [
+        Path(root) / part
+        for root in (sys.prefix, sys.base_prefix)
+        for part in ("bin", "lib", "lib64", "pyvenv.cfg")
+    ]
+    needed = [*map(Path, SYSTEM), *roots, *linked, *_package_folders(), PACKAGE]
+    visible = {path for one in needed for path in (one, one.resolve()) if path.exists()}
+    secrets = {path.resolve() for path in (*private, Path.home()) if path.exists()} - visible
+    mounts = [(path, ["--ro-bind", str(path), str(path)]) for path in visible]
+    # A private folder shows only if it lies inside a visible one, as under /usr/src.
+    for path in (path for path in secrets if visible.intersection(path.parents)):
+        cover = ["--tmpfs", str(path)] if path.is_dir() else ["--ro-bind", os.devnull, str(path)]
+        mounts.append((path, cover))
+    mounts.sort(key=lambda mount: mount[0].parts)
+    return [
+        shutil.which("bwrap") or "bwrap",
+        *("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"),
+        *("--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"),
+        *("--bind", str(scratch), "/tmp"),
+        *(argument for _, arguments in mounts for argument in arguments),
+        *("--bind", str(scratch), str(scratch), "--chdir", str(scratch), "--remount-ro", "/"),
+    ]

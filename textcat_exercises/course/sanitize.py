@@ -1,0 +1,74 @@
+"""A student's text and outputs, made safe for the formgrader, which shows them unfiltered."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from nbformat import NotebookNode
+
+from .reading import part_of, text_of
+
+LABEL = "── Output as submitted by the student; not from the grading run ──\n"
+MOST_TEXT, MOST_OUTPUTS, MOST_IMAGE, MOST_MARKDOWN = 5_000, 20, 3_000_000, 100_000
+IMAGE_TYPES = ("image/png", "image/jpeg")
+# MathJax commands that make links or styles, load extensions, or could build one that does.
+ACTIVE_TEX = (
+    r"\\(?=(href|require|[egx]?def|let|(re)?new\w+|style|class|cssId|unicode|mmlToken|bbox)\b)"
+)
+
+
+def markdown(source: str, attachments: dict[str, Any]) -> dict[str, Any]:
+    """A cell's fields, with a space put into everything that would be a tag or a link."""
+    source = re.sub(r"<(?=[A-Za-z/!?])", "< ", _cut(source, MOST_MARKDOWN))
+    source = re.sub(r"\](?=[(:])(?!\(attachment:[\w.-]+\))", "] ", source)
+    source = re.sub(r"(```|~~~)[ \t]*[^\s`~].*", r"\1", re.sub(ACTIVE_TEX, r"\\ ", source))
+    pictures = {
+        name: images
+        for name, data in attachments.items()
+        if re.fullmatch(r"[\w.-]+", name) and (images := _images(data))
+    }
+    # nbconvert refuses a notebook that names an attachment which it lacks.
+    source = re.sub(
+        r"\]\(attachment:([\w.-]+)\)", lambda m: m[0] if m[1] in pictures else "]", source
+    )
+    return {"source": source} | ({"attachments": pictures} if pictures else {})
+
+
+def outputs(submitted: list[Any]) -> list[NotebookNode]:
+    """Pictures and plain text only, under a label."""
+    kept = []
+    for output in submitted[:MOST_OUTPUTS]:
+        if images := _images(part_of(output, "data", dict)):
+            data = NotebookNode(images)
+            kept.append(
+                NotebookNode(output_type="display_data", data=data, metadata=NotebookNode())
+            )
+        elif text := next(texts([output])):
+            kept.append(_printed(text.rstrip("\n") + "\n"))
+    return [_printed(LABEL), *kept] if kept else []
+
+
+def texts(submitted: list[Any]) -> Iterator[str]:
+    """The plain text of each output."""
+    for output in submitted:
+        fields = output if isinstance(output, dict) else {}
+        error = ": ".join(filter(None, (text_of(fields.get(key)) for key in ("ename", "evalue"))))
+        text = text_of(fields.get("text") or part_of(fields, "data", dict).get("text/plain"))
+        yield _cut(text or error, MOST_TEXT)
+
+
+def _images(data: Any) -> dict[str, str]:
+    found = {kind: text_of(data.get(kind)) for kind in IMAGE_TYPES if isinstance(data, dict)}
+    return {
+        kind: image
+        for kind, image in found.items()
+        if len(image) < MOST_IMAGE and re.fullmatch(r"[A-Za-z0-9+/=\n]+", image)
+    }
+
+
+def _printed(text: str) -> NotebookNode:
+    return NotebookNode(output_type="stream", name="stdout", text=text)
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit] + " … (cut)"

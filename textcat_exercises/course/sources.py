@@ -1,0 +1,88 @@
+"""The files of a submissions folder or zip. A zip is read in place, and never unpacked."""
+
+import contextlib
+import re
+import time
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from ..errors import TextcatError
+from .reading import Unreadable, refuse_if_large
+
+MOST_ARCHIVE_BYTES = 4_000_000_000
+MOST_ENTRIES = 20_000
+UTF8_FLAG = 0x800
+
+
+class File(NamedTuple):
+    path: PurePosixPath
+    size: int
+    modified: float
+    opener: Callable[[], IO[bytes]]
+    is_link: bool = False
+
+    def read(self, first: int | None = None) -> bytes:
+        """The content, or only its `first` bytes."""
+        if first is None:
+            refuse_if_large(self.size)
+        try:
+            with self.opener() as stream:
+                return stream.read(self.size + 1 if first is None else first)
+        except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
+            raise Unreadable(f"cannot be read ({str(error)[:80]})") from error
+
+
+@contextlib.contextmanager
+def open_files(source: Path) -> Iterator[list[File]]:
+    if source.is_dir():
+        paths = sorted(p for p in source.rglob("*") if p.is_symlink() or p.is_file())
+        yield [_from_folder(source, path) for path in paths]
+        return
+    _refuse_large_archive(source, source.stat().st_size, 0)
+    try:
+        archive = zipfile.ZipFile(source)
+    except (zipfile.BadZipFile, UnicodeError) as error:
+        raise TextcatError(f"{source} is neither a folder nor a complete zip file.") from error
+    with archive:
+        entries = archive.infolist()
+        _refuse_large_archive(source, sum(entry.file_size for entry in entries), len(entries))
+        files = [_from_zip(archive, entry) for entry in entries]
+        yield [
+            f for f, e in zip(files, entries, strict=True) if not e.filename.endswith(("/", "\\"))
+        ]
+
+
+def _refuse_large_archive(source: Path, size: int, entries: int) -> None:
+    if size > MOST_ARCHIVE_BYTES or entries > MOST_ENTRIES:
+        raise TextcatError(
+            f"{source} is over the limit of {MOST_ARCHIVE_BYTES // 10**9} GB unpacked, or of "
+            f"{MOST_ENTRIES:,} files. Split it."
+        )
+
+
+def clean_name(name: str) -> str:
+    """macOS stores an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name.encode(errors="backslashreplace").decode())
+
+
+def _from_folder(root: Path, path: Path) -> File:
+    name, status = PurePosixPath(clean_name(path.relative_to(root).as_posix())), path.lstat()
+    return File(name, status.st_size, status.st_mtime, partial(path.open, "rb"), path.is_symlink())
+
+
+def _from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:
+    # macOS writes UTF-8 without setting the flag for it, and zipfile then assumes code page 437.
+    stored = entry.filename.encode("utf-8" if entry.flag_bits & UTF8_FLAG else "cp437")
+    name = clean_name(stored.decode(errors="replace")).replace("\\", "/")
+    if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
+        raise TextcatError(f"{archive.filename} was refused: its entry {name!r} leaves its folder.")
+    modified = time.mktime((*entry.date_time, 0, 0, -1))
+    is_link = entry.external_attr >> 28 == 0xA
+    return File(
+        PurePosixPath(name), entry.file_size, modified, partial(archive.open, entry), is_link
+    )
