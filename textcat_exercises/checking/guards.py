@@ -40,8 +40,8 @@ def quiet() -> Iterator[Output]:
     """nbgrader gives 0 for anything on stderr, even NumPy's warning about log(0)."""
     output = Output()
     with (
-        contextlib.redirect_stdout(output),  # type: ignore[type-var]
-        contextlib.redirect_stderr(output),  # type: ignore[type-var]
+        contextlib.redirect_stdout(output),
+        contextlib.redirect_stderr(output),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
     ):

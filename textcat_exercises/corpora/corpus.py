@@ -63,7 +63,7 @@ class Corpus:
         def restrict(split: Split) -> Split:
             rows = np.flatnonzero(split.Y[:, columns].any(axis=1))
             texts, titles = [split.texts[i] for i in rows], [split.titles[i] for i in rows]
-            return Split(texts, titles, split.Y[np.ix_(rows, columns)])
+            return Split(texts, titles, split.Y[rows][:, columns])
 
         train, test = restrict(self.train), restrict(self.test)
         return replace(self, categories=list(categories), train=train, test=test)

@@ -36,7 +36,7 @@ def plan_tests(notebook: NotebookNode) -> list[Test]:
 
 
 def run_tests(lesson: Lesson, tests: list[Test], conditions: Conditions) -> dict[str, Result]:
-    """Each test's result under the kindest of its plans, by grade id. It is also put in the cell."""
+    """Each test's result under the kindest of its plans, by grade id; also put in its cell."""
     results, kernel = {}, None
     with contextlib.ExitStack() as cleanup:
         for cell, plans in tests:
@@ -57,8 +57,8 @@ def run_tests(lesson: Lesson, tests: list[Test], conditions: Conditions) -> dict
                     break
             best = results[grade_id(cell)] = max(tried, key=lambda result: result.points)
             data = {"text/plain": repr(best), "text/html": best._repr_html_()}
-            output = {"output_type": "execute_result", "execution_count": None, "metadata": {}}
-            cell.outputs = [from_dict(output | {"data": data})]
+            shown = {"execution_count": None, "metadata": {}, "data": data}
+            cell.outputs = [from_dict({"output_type": "execute_result", **shown})]
     return results
 
 

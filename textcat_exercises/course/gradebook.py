@@ -24,7 +24,7 @@ class Gradebook(api.Gradebook):
         super().__init__(f"sqlite:///{folder.resolve() / 'gradebook.db'}", course_id)
 
     def register(self, lesson: Lesson) -> None:
-        """Bring the lesson's cells up to date. Unlike nbgrader's step, it works after submissions."""
+        """Bring the lesson's cells up to date, which nbgrader refuses once it has submissions."""
         name = lesson.name
         self.update_or_create_assignment(name)
         kernelspec = json.dumps(lesson.template.metadata.get("kernelspec", {}))

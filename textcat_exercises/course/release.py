@@ -28,10 +28,11 @@ class StatePoints(steps.NbGraderPreprocessor):
 
     def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
         call = CHECK_CALL.search(cell.source)
-        if role(cell) == "test" and call and "points=" not in cell.source:
-            if call[1] not in BUILT_IN or BUILT_IN[call[1]].points != points_of(cell):
-                stated = f"{call[0]}, points={points_of(cell):g}"
-                cell.source = cell.source.replace(call[0] + ")", stated + ")")
+        if role(cell) != "test" or not call:
+            return cell, resources
+        if call[1] not in BUILT_IN or BUILT_IN[call[1]].points != points_of(cell):
+            stated = f"{call[0]}, points={points_of(cell):g})"
+            cell.source = cell.source.replace(call[0] + ")", stated)
         return cell, resources
 
 

@@ -155,7 +155,7 @@ class _Repair:
                 self._note(own, "was split")
 
     def _written(self, own: Any, claimants: list[Cell]) -> None:
-        """Text typed beside the answer cell belongs to the answer, or it would be marked 0 unread."""
+        """Text typed beside the answer cell is part of it, or it would be marked 0 unread."""
         before = self.template.cells[self.template.cells.index(own) - 1]
         anchors = claimants or [c for c, found in self.homes.items() if found is before]
         if not anchors:

@@ -72,7 +72,7 @@ def clean_name(name: str) -> str:
 
 def _from_folder(root: Path, path: Path) -> File:
     name, status = PurePosixPath(clean_name(path.relative_to(root).as_posix())), path.lstat()
-    return File(name, status.st_size, status.st_mtime, partial(path.open, "rb"), path.is_symlink())
+    return File(name, status.st_size, status.st_mtime, lambda: path.open("rb"), path.is_symlink())
 
 
 def _from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:

@@ -18,7 +18,7 @@ WIDTH, HEIGHT, DPI = 900, 330, 100
 LEGEND_COLUMNS, LEGEND_ROW = 5, 20
 STAGES_KEPT = 8
 # Corpus text in a label is not mathematics, whatever dollar signs it has.
-STYLE = {"font.size": 9, "text.parse_math": False, "axes.formatter.useoffset": False}
+STYLE: Any = {"font.size": 9, "text.parse_math": False, "axes.formatter.useoffset": False}
 
 
 class Style(NamedTuple):

@@ -63,7 +63,8 @@ def aggressivity_chart(
 ) -> Chart:
     """Micro-F1 against aggressivity, one panel a title. The axis stretches the high values."""
     ticks = tuple((1 - level, f"{level:g}") for level in (0, 0.5, 0.8, 0.9, 0.96, 0.99, 0.999))
-    drawn, legend = [], {}
+    drawn = []
+    legend: dict[str, Style] = {}
     for title, curves in panels.items():
         frame = Frame(
             "Aggressivity", "Micro-F1", (1.1, 0.0009), (0, 1), "log", "linear", ticks, title

@@ -46,7 +46,7 @@ class ThresholdedClassifier(CountsMixin, ClassifierMixin, BaseEstimator, ABC):
         if self.multilabel_ and self.validation == "holdout":
             holdout_start(len(self.Y_))
         self._prepare()
-        vars(self).pop("_thresholds", None)
+        self.__dict__.pop("_thresholds", None)
         return self
 
     def decision_function(self, X: Matrix) -> Array:

@@ -25,6 +25,8 @@ class KNNClassifier(ThresholdedClassifier):
     ['corn']
     """
 
+    index_: NeighborIndex
+
     def __init__(
         self,
         n_neighbors: int = 30,
@@ -73,8 +75,8 @@ class KNNClassifier(ThresholdedClassifier):
         self.index_ = NeighborIndex(self.weights_)
 
     def _scores(self, queries: Matrix) -> Array:
-        neighbors = self.index_.search(queries, self.n_neighbors, self.n_jobs)
-        return evidence_scores(*neighbors, self.Y_, self.evidence, self.p)
+        indices, similarities = self.index_.search(queries, self.n_neighbors, self.n_jobs)
+        return evidence_scores(indices, similarities, self.Y_, self.evidence, self.p)
 
     def _validation_scores(self) -> Array:
         found = validation_neighbors(self.weights_, self.n_neighbors, self.validation, self.n_jobs)

@@ -10,9 +10,7 @@ from ..reference.arrays import Matrix
 from .inputs import CountsMixin, checked_matrix
 
 
-class LtcTransformer(
-    CountsMixin, OneToOneFeatureMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
-):
+class LtcTransformer(CountsMixin, OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Turn term counts into sparse ltc weights, with the training set's document frequencies.
 
     >>> LtcTransformer().fit_transform([[3, 1], [0, 1]]).toarray().tolist()

@@ -25,6 +25,9 @@ class TermSelector(CountsMixin, SelectorMixin, BaseEstimator):
     [1]
     """
 
+    scores_: Array
+    terms_: Array
+
     def __init__(
         self,
         score_func: str | TermScore = "chi_square",

@@ -61,7 +61,7 @@ PROBE = Probe(
 )
 
 
-def _from_cells(formula: Callable[..., Array], dtype: type = float) -> Callable[..., Array]:
+def _from_cells(formula: Callable[..., Array], dtype: Any = float) -> Callable[..., Array]:
     """A wrong score, from a formula of N, the cross difference and the product of the marginals."""
 
     def answer(X: Matrix, Y: Array) -> Array:

@@ -231,7 +231,7 @@ def _fails_on_repeats(_: Any, trial: Any) -> bool:
 
 
 def _sentinel(X: Matrix, y: Array) -> dict[int, float]:
-    is_full = reference.contingency_table(X, y).all(axis=(1, 2))
+    is_full: Any = reference.contingency_table(X, y).all(axis=(1, 2))
     return {
         t: mi if is_full[t] else -1 for t, mi in reference.select_features(X, y, "none").items()
     }
@@ -240,7 +240,7 @@ def _sentinel(X: Matrix, y: Array) -> dict[int, float]:
 def _ranks_perfect_term_last(_: Any, trial: Any) -> bool:
     if not isinstance(trial.actual, dict) or trial.actual.keys() != trial.expected.keys():
         return False
-    is_full = reference.contingency_table(*trial.arguments).all(axis=(1, 2))
+    is_full: Any = reference.contingency_table(*trial.arguments).all(axis=(1, 2))
     values = flat(trial.actual)
     if is_full.all() or len(values) != len(is_full):
         return False

@@ -23,7 +23,7 @@ def _decisions(rng: Generator, size: int, twist: str = "") -> Arguments:
             rng, 7 + 4 * size, 2 + size
         )
 
-    def is_telling(pair: tuple[Array, Array]) -> bool:
+    def is_telling(pair: tuple[Array, Array]) -> Any:
         micro, macro = reference.micro_average(*pair), reference.macro_average(*pair)
         gaps = micro.precision - micro.recall, macro.precision - macro.recall, micro.f1 - macro.f1
         return (pair[0] * pair[1]).any(axis=0).all() and np.abs(gaps).min() > 0.005
@@ -70,7 +70,7 @@ def _average_mistakes(average: Callable[..., Any], axis: int | None) -> list[Mis
         Mistake(
             "division by zero",
             "With nothing assigned, or nothing true, you divide by 0. Count 0 / 0 as 0.",
-            lambda *both: _unguarded(*both, axis).reshape(3, -1).mean(axis=1),
+            lambda truth, decisions: _unguarded(truth, decisions, axis).reshape(3, -1).mean(axis=1),
             symptom=samples.divides_by_zero,
         ),
         Mistake(
@@ -123,7 +123,7 @@ def _f1_of_means(Y_true: Array, Y_pred: Array) -> tuple[float, float, float]:
     return precision, recall, 2 * precision * recall / (precision + recall or 1)
 
 
-def _dropping(keep: Callable[[Array, Array], Array]) -> Callable[..., Any]:
+def _dropping(keep: Callable[..., Array]) -> Callable[..., Any]:
     def answer(Y_true: Array, Y_pred: Array) -> Any:
         kept = keep(Y_true.any(axis=0), Y_pred.any(axis=0))
         return (
@@ -151,7 +151,7 @@ MACRO_AVERAGE = Exercise(
             "You leave empty categories out of the mean. They stay in, with 0 for any 0 / 0.",
             _dropping(lambda true, assigned: true),
             _dropping(np.logical_or),
-            lambda *both: np.nanmean(_unguarded(*both, 0), axis=1),
+            lambda truth, decisions: np.nanmean(_unguarded(truth, decisions, 0), axis=1),
         ),
         *_average_mistakes(reference.macro_average, 0),
         Mistake(
