@@ -30,8 +30,10 @@ def can_confine() -> bool:
 
 def python_command(code: str, scratch: Path, private: Sequence[Path]) -> list[str]:
     """Run `code` with the installed packages. If possible, in a sandbox that hides `private`."""
-    paths = [*map(str, _package_folders()), str(PACKAGE.parent)]
-    command = [sys.executable, "-P", "-c", f"import sys; sys.path += {paths!r}; {code}"]
+    # This very copy of the package must be the one that grades.
+    first = [] if PACKAGE.parent in _package_folders() else [str(PACKAGE.parent)]
+    paths = f"sys.path = {first!r} + sys.path + {[*map(str, _package_folders())]!r}"
+    command = [sys.executable, "-P", "-c", f"import sys; {paths}; {code}"]
     return [*_bubblewrap(scratch, private), *command] if can_confine() else command
 
 

@@ -1,0 +1,51 @@
+import os
+import shutil
+
+import pytest
+
+from textcat_exercises.corpora import CorpusMissing, load_newsgroups, load_reuters
+from textcat_exercises.course import sandbox
+from textcat_exercises.experiments import Experiment
+
+
+@pytest.fixture(scope="session", autouse=True)
+def offline_with_own_cache(tmp_path_factory):
+    os.environ["TEXTCAT_OFFLINE"] = "1"
+    os.environ["TEXTCAT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+def _or_skip(load):
+    try:
+        return load()
+    except CorpusMissing:
+        pytest.skip("needs the real corpora: run `textcat data`")
+
+
+@pytest.fixture(scope="session")
+def reuters():
+    return _or_skip(load_reuters)
+
+
+@pytest.fixture(scope="session")
+def newsgroups():
+    return _or_skip(load_newsgroups)
+
+
+@pytest.fixture(scope="session")
+def wire(reuters):
+    return Experiment(reuters)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or pytest.skip("needs Chromium")
+    )
+
+
+@pytest.fixture(scope="session")
+def confined():
+    if not sandbox.can_confine():
+        pytest.skip("needs bubblewrap")

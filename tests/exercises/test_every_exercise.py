@@ -1,0 +1,60 @@
+import os
+from dataclasses import replace
+
+import pytest
+
+from tests.exercises.answers import SOURCES, load
+from textcat_exercises import check, reference
+from textcat_exercises.checking.judging import judge
+from textcat_exercises.checking.trials import HOME_SEED, draw
+from textcat_exercises.exercises.registry import BUILT_IN
+
+SEEDS = range(int(os.environ.get("TEXTCAT_TEST_SEEDS", 10)))
+ANSWERS = {style: load(source) for style, source in SOURCES.items()}
+pytestmark = pytest.mark.parametrize("name", BUILT_IN)
+
+
+def test_the_declaration_is_complete(name):
+    exercise = BUILT_IN[name]
+    assert len(exercise.mistakes) >= 3 and len(exercise.hints) == 3
+    assert all(mistake.examples for mistake in exercise.mistakes)
+    assert check(name, getattr(reference, name)).points == exercise.points
+
+
+@pytest.mark.parametrize("style", ANSWERS)
+def test_right_answers_get_full_marks(name, style):
+    for seed in SEEDS:
+        result = judge(BUILT_IN[name], ANSWERS[style][name], seed)
+        assert result.points == result.max_points, f"seed {seed}: {result}"
+
+
+def test_each_mistake_loses_marks_and_is_named(name):
+    # The examples are built from the reference, which an answer may not call.
+    exercise = replace(BUILT_IN[name], banned=())
+    for seed in SEEDS:
+        for mistake in exercise.mistakes:
+            result = judge(exercise, mistake.examples[seed % len(mistake.examples)], seed)
+            assert result.mistake == mistake.name, f"seed {seed}: {result}"
+            assert result.points < result.max_points and mistake.message in result.message
+
+
+def test_a_memorised_answer_fails_at_grading(name):
+    exercise = BUILT_IN[name]
+    if isinstance(exercise.reference, type):
+        exercise = replace(
+            exercise, reference=lambda *a: BUILT_IN[name].drive(reference.MutualInformation, *a)
+        )
+        exercise = replace(exercise, drive=lambda answer, *arguments: answer(*arguments))
+    memory = {_key(trial.arguments): trial.expected for trial in draw(exercise, HOME_SEED)}
+
+    def memorised(*arguments):
+        return memory.get(_key(arguments), next(iter(memory.values())))
+
+    assert judge(exercise, memorised).status == "right"
+    for seed in SEEDS[1:4]:
+        assert judge(exercise, memorised, seed).points == 0
+
+
+def _key(arguments):
+    arrays = (a.toarray() if hasattr(a, "toarray") else a for a in arguments)
+    return repr([a.tolist() if hasattr(a, "tolist") else a for a in arrays])

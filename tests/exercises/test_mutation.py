@@ -1,0 +1,73 @@
+"""Small automatic changes to right answers must lose marks, unless they change no result."""
+
+import ast
+import copy
+from dataclasses import replace
+
+import pytest
+
+from tests.exercises.answers import SOURCES, load
+from textcat_exercises.checking import running
+from textcat_exercises.checking.guards import quiet
+from textcat_exercises.checking.trials import draw, run
+from textcat_exercises.exercises.registry import BUILT_IN
+
+SWAPS = {
+    ast.Add: [ast.Sub],
+    ast.Sub: [ast.Add],
+    ast.Mult: [ast.Div, ast.Add],
+    ast.Div: [ast.Mult, ast.FloorDiv],
+    ast.Pow: [ast.Mult],
+    ast.BitAnd: [ast.BitOr],
+    ast.And: [ast.Or],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.GtE: [ast.Gt],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.Eq: [ast.NotEq],
+    ast.USub: [ast.UAdd],
+}
+NAMES = {"max": "min", "argmax": "argmin", "argmin": "argmax", "sum": "mean", "mean": "sum"}
+NAMES |= {"log2": "log", "log": "log2", "round": "int", "maximum": "minimum", "sqrt": "exp"}
+# The changed expressions of the mutants that are right answers too, and why they are.
+EQUIVALENT = {}
+
+
+def changes(node):
+    """Functions that each change the node in one small way."""
+    for field in ("op", "attr", "id"):
+        value = getattr(node, field, None)
+        for new in [kind() for kind in SWAPS.get(type(value), [])] + [NAMES.get(value)]:
+            if new:
+                yield field, new
+    if isinstance(node, ast.Compare):
+        yield from (("ops", [kind()]) for kind in SWAPS.get(type(node.ops[0]), []))
+    if isinstance(node, ast.Constant) and type(node.value) in (int, float):
+        yield from (("value", node.value + step) for step in (1, -1))
+
+
+def mutants(source, name):
+    (original,) = (node for node in ast.parse(source).body if getattr(node, "name", "") == name)
+    for place, node in enumerate(ast.walk(original)):
+        for field, value in changes(node):
+            mutant = copy.deepcopy(original)
+            setattr(list(ast.walk(mutant))[place], field, value)
+            text = ast.unparse(mutant)
+            lines = set(text.splitlines()) - set(ast.unparse(original).splitlines())
+            yield "".join(lines).strip(), text
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_mutants_lose_marks(name, monkeypatch):
+    monkeypatch.setattr(running, "CPU_SECONDS", 2)
+    exercise = replace(BUILT_IN[name], banned=())
+    survivors, count = set(), 0
+    with quiet():
+        drawn = [draw(exercise, seed) for seed in (0, 1)]
+        for style in ("masters", "loops"):
+            namespace = load(SOURCES[style])
+            for line, text in mutants(SOURCES[style], name):
+                exec(text, namespace)
+                count += 1
+                if any(all(t.passed for t in run(exercise, namespace[name], d)) for d in drawn):
+                    survivors.add(line)
+    assert count and sorted(survivors) == sorted(EQUIVALENT.get(name, {}))

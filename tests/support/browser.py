@@ -1,0 +1,82 @@
+"""A real Jupyter server on loopback, and Chromium to drive it."""
+
+import contextlib
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+
+import psutil
+from playwright.sync_api import sync_playwright
+
+FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+LAB = [
+    *(
+        "-m",
+        "jupyterlab",
+        "--LabApp.expose_app_in_browser=True",
+        "--LabApp.extension_manager=readonly",
+    ),
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+]
+
+
+@contextlib.contextmanager
+def jupyter_page(folder, chromium, path, command=LAB, height=900):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port, token = probe.getsockname()[1], secrets.token_hex()
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+        folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR")
+        server = psutil.Popen(
+            [sys.executable, *command, *options],
+            cwd=folder,
+            env=os.environ | dict.fromkeys(folders, home) | {"JUPYTER_TOKEN": token},
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        try:
+            _wait_for(port, server)
+            browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+            page = browser.new_page(viewport={"width": 1366, "height": height})
+            page.set_default_timeout(120_000)
+            page.route(lambda url: f"//127.0.0.1:{port}" not in url, lambda route: route.abort())
+            page.goto(f"http://127.0.0.1:{port}/{path}?token={token}")
+            yield page
+        finally:
+            for process in [*server.children(recursive=True), server]:
+                with contextlib.suppress(psutil.Error):
+                    process.kill()
+            server.wait()
+
+
+def _wait_for(port, server):
+    while server.poll() is None:
+        with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.2)
+    raise RuntimeError("The Jupyter server ended before it listened.")
+
+
+def run_all(page):
+    context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
+    page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'")
+    page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+def explorer(page, number):
+    """The output area of the cell with this index, scrolled into view."""
+    page.evaluate(f"window.jupyterapp.shell.currentWidget.content.scrollToItem({number}, 'start')")
+    return page.locator(f".jp-Cell[data-windowed-list-index='{number}'] .jp-OutputArea")
+
+
+def handle(area, label):
+    return area.locator(".widget-slider", has_text=label).locator(".noUi-handle")

@@ -1,0 +1,120 @@
+"""Submissions to grade, made from the masters and the student notebooks."""
+
+import copy
+import csv
+import functools
+import json
+import re
+import shutil
+from pathlib import Path
+
+from click.testing import CliRunner
+
+from textcat_exercises.cli import main
+
+ROOT = Path(__file__).parents[2]
+LESSONS = sorted(path.name for path in (ROOT / "solutions").glob("0*"))
+FIRST = LESSONS[0]
+
+
+@functools.cache
+def _load(folder, lesson):
+    notebook = json.loads((ROOT / folder / lesson / f"{lesson}.ipynb").read_bytes())
+    for cell in notebook["cells"]:
+        cell["source"] = "".join(cell["source"])
+    return notebook
+
+
+class Notebook:
+    """A student copy. With `solved`, the master's code is typed into its answer cells."""
+
+    def __init__(self, lesson=FIRST, solved=True):
+        self.lesson, self.data = lesson, copy.deepcopy(_load("notebooks", lesson))
+        self.cells = self.data["cells"]
+        for own, master in zip(self.cells, _load("solutions", lesson)["cells"], strict=True):
+            if solved and own["cell_type"] == "code":
+                own["source"] = re.sub(r" *### (BEGIN|END) SOLUTION\n?", "", master["source"])
+
+    def __getitem__(self, cell_id):
+        return next(cell for cell in self.cells if cell.get("id") == cell_id)
+
+    def answer(self, cell_id, source):
+        self[cell_id]["source"] = source
+        return self
+
+    def change(self, cell_id, **fields):
+        self[cell_id].update(fields)
+        return self
+
+    def add(self, after, source, kind="code", **fields):
+        cell = {
+            "cell_type": kind,
+            "id": f"added-{len(self.cells)}",
+            "metadata": {},
+            "source": source,
+        }
+        cell |= {"outputs": [], "execution_count": None} if kind == "code" else {}
+        self.cells.insert(self.cells.index(self[after]) + 1, cell | fields)
+        return self
+
+    def duplicate(self, cell_id, source=None):
+        own = self[cell_id]
+        text = own["source"] if source is None else source
+        return self.add(cell_id, text, own["cell_type"], metadata=copy.deepcopy(own["metadata"]))
+
+    def split(self, cell_id, at):
+        head, _, rest = self[cell_id]["source"].partition(at)
+        return self.duplicate(cell_id, at + rest).answer(cell_id, head)
+
+    def delete(self, *cell_ids):
+        for cell_id in cell_ids:
+            self.cells.remove(self[cell_id])
+        return self
+
+    def stripped(self):
+        """As another editor saves it: no metadata, and ids of its own."""
+        for place, cell in enumerate(self.cells):
+            cell.update(metadata={}, id=f"other-{place}")
+        return self
+
+    def bytes(self):
+        return json.dumps(self.data).encode()
+
+    def save(self, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.bytes())
+        return path
+
+    def submit(self, folder, student, name=None):
+        return self.save(folder / student / self.lesson / (name or f"{self.lesson}.ipynb"))
+
+
+KL_IN_NATS = """
+def kl_divergence(p, q):
+    return np.sum(p[p > 0] * np.log(p[p > 0] / q[p > 0]))
+"""
+KL_WITH_NAN = "def kl_divergence(p, q):\n    return np.sum(p * np.log2(p / q))"
+
+
+def textcat(*arguments, exit_code=0):
+    result = CliRunner().invoke(
+        main, [str(argument) for argument in arguments], catch_exceptions=False
+    )
+    assert result.exit_code == exit_code, result.output
+    return result.output
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def grades(out):
+    return {row["student"]: row for row in read_csv(out / "grades.csv")}
+
+
+def copy_course(folder):
+    for name in ("solutions", "notebooks"):
+        shutil.copytree(ROOT / name, folder / name)
+    shutil.copy(ROOT / "nbgrader_config.py", folder)
+    return folder
