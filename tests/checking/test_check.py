@@ -34,7 +34,7 @@ class EqualToAll:
 
 def test_missing_and_unwritten_answers():
     assert check("kl_divergence").status == "not attempted"
-    assert check("kl_divergence", raising(NotImplementedError())).status == "not attempted"
+    assert check("kl_divergence", raising(NotImplementedError)).status == "not attempted"
     assert check("kl_divergence", 3.5).mistake == "name overwritten"
     with pytest.raises(ValueError, match="Did you mean 'chi_square'"):
         check("chi_squared")

@@ -55,6 +55,7 @@ def test_the_readings_of_add_one(newsgroups):
         for values in readings[::3]
     )
     assert smoothed[[0, 99, -1]].tolist() == about(".680 .922 .950", 0.0005)
+    assert smoothed[29] > smoothed[-1] - 0.05
     assert (len(grid), grid[smoothed[grid - 1].argmax()]) == (93, 1893)
     assert [smoothed[grid - 1].max(), plain[grid - 1].max()] == about(".952 .955", 0.0005)
 
@@ -125,7 +126,8 @@ def test_the_findings_of_lessons_2_and_4(wire):
     assert wire.run(Setting(aggressivity=0.999)).empty_documents > 0.99 * 3299
     held_out = Setting(validation="leave-one-out")
     each, one = wire.thresholds(held_out), wire.thresholds(held_out.but(thresholds="single"))
-    assert each[wire.priors.argmax()] > one[0] > np.median(each)
+    assert each[wire.priors.argmax()] == pytest.approx(one[0], rel=0.05)
+    assert np.median(each) < one[0] / 2
     assert (~wire.run(held_out.but(thresholds="single")).decisions.any(axis=0)).mean() > 0.5
     plain, negative = (
         wire.run(Setting(k=10, evidence=e)).decisions for e in ("positive", "negative")

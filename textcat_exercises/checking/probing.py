@@ -3,6 +3,7 @@
 import copy
 import time
 import tracemalloc
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +20,11 @@ def objection(exercise: Exercise, answer: Function) -> str:
     make, scale, seconds = exercise.probe
     arguments, budget = make(np.random.default_rng(0)), seconds / scale
     try:
-        if _timed(exercise, answer, arguments, budget) > budget:
+        seconds, result = _timed(exercise, answer, arguments, budget)
+        if seconds > budget:
             return "would take too long on the real corpus"
+        if _holds_nan(result):
+            return "gives NaN on input like the real corpus's"
         was_tracing = tracemalloc.is_tracing()
         tracemalloc.start()
         try:
@@ -36,11 +40,19 @@ def objection(exercise: Exercise, answer: Function) -> str:
     return "would need too much memory on the real corpus" if peak * scale > MOST_BYTES else ""
 
 
-def _timed(exercise: Exercise, answer: Function, arguments: Arguments, limit: float) -> float:
+def _timed(
+    exercise: Exercise, answer: Function, arguments: Arguments, limit: float
+) -> tuple[float, Any]:
     arguments, start = copy.deepcopy(arguments), time.perf_counter()
     try:
         with quiet(), time_limit(np.inf, limit):
-            exercise.drive(answer, *arguments)
+            result = exercise.drive(answer, *arguments)
     except TooSlow:
-        return np.inf
-    return time.perf_counter() - start
+        return np.inf, None
+    return time.perf_counter() - start, result
+
+
+def _holds_nan(result: Any) -> bool:
+    return (
+        isinstance(result, np.ndarray) and result.dtype.kind == "f" and bool(np.isnan(result).any())
+    )

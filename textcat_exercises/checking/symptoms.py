@@ -13,6 +13,8 @@ from .exercise import Exercise, Function
 from .trials import Trial
 from .values import close, cut, dense, flat
 
+MOST_BY_HAND = 80
+
 
 def observe(exercise: Exercise, answer: Function, trials: list[Trial]) -> Diagnosis:
     failed = [trial for trial in trials if not trial.passed]
@@ -107,6 +109,8 @@ def _where_to_look(trials: list[Trial]) -> str:
     kinds = list(dict.fromkeys(other.case.kind for other in trials if not other.passed))
     if trials[0].case.kind not in kinds:
         return f"Ordinary input is right. Reread what the docstring says about: {', '.join(kinds)}."
+    if min(trial.size for trial in trials if not trial.passed) > MOST_BY_HAND:
+        return "Go through the docstring one step at a time, and compare each with your code."
     return "Work the input below by hand, and find the first step at which your code differs."
 
 

@@ -93,7 +93,7 @@ class Stage:
         top = 12 + LEGEND_ROW * (rows + any(frame.title for frame in frames))
         share = WIDTH / len(frames)
         for place, frame in enumerate(frames):
-            left, width = (place * share + 62) / WIDTH, (share - 80) / WIDTH
+            left, width = (place * share + 72) / WIDTH, (share - 88) / WIDTH
             axes = self._figure.add_axes((left, 46 / HEIGHT, width, (HEIGHT - 46 - top) / HEIGHT))
             axes.set(xscale=frame.xscale, yscale=frame.yscale, xlim=frame.xlim, ylim=frame.ylim)
             axes.set(

@@ -34,6 +34,8 @@ def _repeated(rng: Generator, size: int) -> Arguments:
 
 
 def _empty_marginals(rng: Generator, size: int) -> Arguments:
+    if size == 3:
+        return sparse.csr_matrix([[1, 0, 1], [0, 1, 1]]), rng.permutation(np.eye(2, dtype=int))
     X, Y = _documents(rng, size)
     X[:, 2] = size % 2
     if size:
@@ -51,7 +53,7 @@ def _many_documents(rng: Generator, _: int) -> Arguments:
 CASES = [
     Case("ordinary", _ordinary),
     Case("counts above 1", _repeated),
-    Case("an empty marginal", _empty_marginals),
+    Case("an empty marginal", _empty_marginals, 4),
 ]
 OVERFLOW = Case("many documents", _many_documents, draws=1, patience=1.5)
 PROBE = Probe(

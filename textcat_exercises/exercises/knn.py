@@ -24,6 +24,9 @@ def _counts(rng: Generator, size: int, twist: str = "") -> Arguments:
     frequency = rng.choice(np.arange(1, total - 3), terms, replace=False)
     if twist == "empty":
         counts[-1 if size else 0] = 0
+    elif twist == "extremes":
+        frequency[counts[0].argmax()], frequency[counts[0].argmin()] = 1, total - 1
+        counts[-1] = frequency == total - 1
     elif twist:
         frequency[counts[0].argmax()] = 0 if twist == "unseen" else total
     if twist == "everywhere" and size:
@@ -59,6 +62,7 @@ LTC_WEIGHTS = Exercise(
     cases=[
         Case("ordinary", _counts),
         Case("an empty document", partial(_counts, twist="empty")),
+        Case("very rare and very common terms", partial(_counts, twist="extremes"), 2),
         Case("a term that training never saw", partial(_counts, twist="unseen")),
         Case("a term in every training document", partial(_counts, twist="everywhere")),
     ],
@@ -99,6 +103,13 @@ LTC_WEIGHTS = Exercise(
             "counts, which are in `.data`.",
             _ltc(tf=lambda counts: 1 + np.log(counts)),
             _ltc(tf=lambda counts: 1 + np.log(np.maximum(counts, 1))),
+        ),
+        Mistake(
+            "weights stored as integers",
+            "Your weights are cut down to whole numbers, because a copy of an integer matrix "
+            "stays one. Convert it to floats first.",
+            _ltc(scale=lambda weights: _unit(np.trunc(weights))),
+            _ltc(tf=lambda counts: np.where(counts > 0, np.trunc(1 + np.log(counts)), 0)),
         ),
         Mistake(
             "another base",
@@ -175,6 +186,12 @@ def _search(rng: Generator, size: int, twist: str = "") -> Arguments:
     return sparse.csr_matrix(queries), sparse.csr_matrix(_unit(train)), k
 
 
+def _wide_search(rng: Generator, size: int) -> Arguments:
+    """Enough queries for several batches; or enough documents for a partition to be unsorted."""
+    queries, documents, k = (1031, 4, 2) if size else (8, 700, 350)
+    return *(sparse.csr_matrix(_unit(rng.random((n, 3)))) for n in (queries, documents)), k
+
+
 def _valid_neighbors(actual: Any, expected: Any, queries: Matrix, train: Matrix, k: int) -> bool:
     indices, similarities = actual
     if not close(similarities, expected[1]) or np.shape(indices) != expected[0].shape:
@@ -234,6 +251,7 @@ NEAREST_NEIGHBORS = Exercise(
         Case("ties", partial(_search, twist="ties"), 2),
         Case("similarities of 0", partial(_search, twist="zeros"), 2),
         Case("k of 1, or of all documents", partial(_search, twist="all")),
+        Case("many queries or documents", _wide_search, 2, patience=1.5),
     ],
     probe=Probe(_large_search, scale=60, seconds=12),
     mistakes=[
@@ -255,6 +273,14 @@ NEAREST_NEIGHBORS = Exercise(
             "without ordering them, and the end of an `argsort` runs backwards.",
             _altered(lambda indices, similarities: (indices[:, ::-1], similarities[:, ::-1])),
             symptom=_unsorted,
+        ),
+        Mistake(
+            "batches mishandled",
+            "A few queries are right, but many are not. Keep every batch, the last short one too, "
+            "and remember that a batch's offset belongs to the queries, not to the training "
+            "indices.",
+            _altered(lambda indices, similarities: (indices[-300:], similarities[-300:])),
+            symptom=lambda _, trial: trial.arguments[0].shape[0] > 1000,
         ),
         Mistake(
             "pair swapped",
@@ -296,6 +322,8 @@ def votes(rng: Generator, size: int, twist: str = "") -> Arguments:
     indices, similarities, Y = samples.until(draw, is_mixed)
     if twist == "zeros":
         similarities[-1], similarities[1:, -1] = 0, 0
+    if twist == "close":
+        similarities[:, 0] = 1 - rng.integers(1, 5, len(indices)) / 512
     if twist == "types":
         Y = Y.astype(bool if size % 2 else np.uint8)
     return indices, similarities, Y

@@ -26,6 +26,11 @@ def _distributions(rng: Generator, size: int, p_zeros: int = 0, q_zeros: int = 0
     return tuple(samples.until(draw, lambda both: np.abs(both[0] - both[1]).max() > 0.15))
 
 
+def _unnormalized(rng: Generator, size: int) -> Arguments:
+    p, q = samples.distinct(rng, 2, 3 + size)
+    return p, q / q.max() if size else q
+
+
 KL_DIVERGENCE = Exercise(
     reference=reference.kl_divergence,
     points=2,
@@ -34,7 +39,7 @@ KL_DIVERGENCE = Exercise(
         Case("ordinary", _distributions),
         Case("p is 0 somewhere", lambda rng, size: _distributions(rng, size, p_zeros=1)),
         Case("q is 0 somewhere", lambda rng, size: _distributions(rng, size, size % 2, 1)),
-        Case("sums other than 1", lambda rng, size: tuple(samples.distinct(rng, 2, 3 + size))),
+        Case("sums other than 1", _unnormalized),
     ],
     mistakes=[
         Mistake(
@@ -86,8 +91,11 @@ KL_DIVERGENCE = Exercise(
 
 
 def _documents(rng: Generator, size: int) -> tuple[Array, Array]:
-    y = samples.labels(rng, 7 + 4 * size, 1)
-    return samples.presence(rng, y, 3 + size), y[:, 0]
+    def draw() -> tuple[Array, Array]:
+        y = samples.labels(rng, 9 + 4 * size, 1)
+        return samples.presence(rng, y, 3 + size), y[:, 0]
+
+    return samples.until(draw, lambda data: np.ptp(flat(reference.select_features(*data))) > 0.01)
 
 
 def _ordinary(rng: Generator, size: int) -> Arguments:
@@ -226,6 +234,12 @@ def _half_for_empty(X: Matrix, y: Array) -> dict[int, float]:
     return _from_table(np.maximum(reference.contingency_table(X, y), 0.5))
 
 
+def _summed_from_smoothed_cells(X: Matrix, y: Array) -> dict[int, float]:
+    joint = (reference.contingency_table(X, y) + 1) / len(y)
+    independent = joint.sum(axis=1, keepdims=True) * joint.sum(axis=2, keepdims=True)
+    return dict(enumerate(_shares(joint, independent).sum(axis=(1, 2))))
+
+
 def _fails_on_repeats(_: Any, trial: Any) -> bool:
     return trial.case.kind == "counts above 1"
 
@@ -303,6 +317,12 @@ SELECT_FEATURES = Exercise(
             "Only terms with an empty cell are off, as when 0.5 is put in that cell alone. Add 1 "
             "to every count alike, or let an empty cell add nothing.",
             _half_for_empty,
+        ),
+        Mistake(
+            "smoothings mixed",
+            "You add 1 to each cell, sum the marginals from those cells, and divide by N. Either "
+            "add only 1 to each marginal count, or divide everything by N + 4.",
+            _summed_from_smoothed_cells,
         ),
         Mistake(
             "conditional for joint probability",

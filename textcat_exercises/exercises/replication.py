@@ -18,13 +18,16 @@ from . import samples
 from .knn import BY_RANK, ranks, votes
 
 
-def _validation_set(rng: Generator, size: int, ks: int = 3, ps: int = 3) -> Arguments:
+def _validation_set(
+    rng: Generator, size: int, ks: int = 3, ps: int = 3, empty: int = 0
+) -> Arguments:
     """Data on which one (k, p) is best. With 15 training documents no quota ends in a half."""
 
     def draw() -> Arguments:
         Y_train, Y_valid = samples.labels(rng, 15, 3), samples.labels(rng, 9 + 7 * size, 3)
         indices = np.array([rng.permutation(15)[:9] for _ in Y_valid])
         similarities = -np.sort(-(rng.random(indices.shape) ** 2), axis=1)
+        similarities[:empty] = 0
         chosen_ks = rng.choice(np.arange(1, 10), ks, replace=False).tolist()
         chosen_ps = rng.choice([0.5, 1, 1.5, 2, 3, 4, 6], ps, replace=False).tolist()
         return indices, similarities, Y_train, Y_valid, chosen_ks, chosen_ps
@@ -64,55 +67,74 @@ def _large_validation_set(rng: Generator) -> Arguments:
     return *found, samples.large_labels(rng, 200, 115), [30], [1, 2]
 
 
+CHOICE_MISTAKES = [
+    Mistake(
+        "k ignored",
+        "Every k seems to get the same score, so the first one wins. Keep only the first k "
+        "columns of both `indices` and `similarities`.",
+        _choose(columns=lambda k: slice(None)),
+    ),
+    Mistake(
+        "the worst setting",
+        "You return the setting with the lowest F1.",
+        _choose(merit=lambda *both: -reference.micro_average(*both).f1),
+    ),
+    Mistake(
+        "another measure",
+        "Your choice is the best by precision or by recall. Compare the settings by micro-F1, "
+        "the last of the three values.",
+        _choose(merit=lambda *both: reference.micro_average(*both).precision),
+        _choose(merit=lambda *both: reference.micro_average(*both).recall),
+    ),
+    Mistake(
+        "priors from the validation labels",
+        "Your quotas come from `Y_valid`, the labels that you are about to score against. "
+        "Take the priors from `Y_train`.",
+        _choose(
+            thresholds=lambda s, train, valid: reference.proportional_thresholds(s, valid.mean(0))
+        ),
+    ),
+    Mistake(
+        "threshold 0",
+        "You accept every positive score. Each setting needs its own proportional thresholds.",
+        _choose(thresholds=lambda *_: 0),
+    ),
+    Mistake(
+        "no guard",
+        "You accept scores of 0 or less where they reach the threshold. A category also needs "
+        "a score above 0.",
+        _choose(decide=np.greater_equal),
+        _choose(decide=lambda scores, thresholds: scores >= np.maximum(thresholds, 0)),
+    ),
+    Mistake(
+        "pair swapped",
+        "You return (p, k). Return k first.",
+        lambda *arguments: reference.choose_k_and_p(*arguments)[::-1],
+    ),
+]
+WRONG_CHOICES = [example for mistake in CHOICE_MISTAKES[:-1] for example in mistake.examples]
+
+
+def _telling_validation_set(rng: Generator, number: int) -> Arguments:
+    """A wrong method often picks the right pair by luck. On this data, one of them does not."""
+    wrong = WRONG_CHOICES[number]
+    return samples.until(
+        lambda: _validation_set(rng, 0, ks=2, ps=1, empty=2),
+        lambda drawn: wrong(*drawn) != reference.choose_k_and_p(*drawn),
+    )
+
+
 CHOOSE_K_AND_P = Exercise(
     reference=reference.choose_k_and_p,
     points=3,
     banned=["textcat_exercises.reference.comparison.validation_f1"],
     cases=[
-        Case("ordinary", lambda rng, draw: _validation_set(rng, draw // 2), 6),
-        Case("one value of p", lambda rng, draw: _validation_set(rng, draw // 2, 4, 1), 4),
+        Case("ordinary", _validation_set),
+        Case("close contests", _telling_validation_set, len(WRONG_CHOICES)),
         Case("one value of k", lambda rng, draw: _validation_set(rng, draw // 2, 1, 4), 4),
     ],
     probe=Probe(_large_validation_set, scale=100, seconds=25),
-    mistakes=[
-        Mistake(
-            "k ignored",
-            "Every k seems to get the same score, so the first one wins. Keep only the first k "
-            "columns of both `indices` and `similarities`.",
-            _choose(columns=lambda k: slice(None)),
-        ),
-        Mistake(
-            "the worst setting",
-            "You return the setting with the lowest F1.",
-            _choose(merit=lambda *both: -reference.micro_average(*both).f1),
-        ),
-        Mistake(
-            "priors from the validation labels",
-            "Your quotas come from `Y_valid`, the labels that you are about to score against. "
-            "Take the priors from `Y_train`.",
-            _choose(
-                thresholds=lambda s, train, valid: reference.proportional_thresholds(
-                    s, valid.mean(0)
-                )
-            ),
-        ),
-        Mistake(
-            "threshold 0",
-            "You accept every positive score. Each setting needs its own proportional thresholds.",
-            _choose(thresholds=lambda *_: 0),
-        ),
-        Mistake(
-            "no guard",
-            "You accept scores of 0 or less where they reach the threshold. A category also needs "
-            "a score above 0.",
-            _choose(decide=np.greater_equal),
-        ),
-        Mistake(
-            "pair swapped",
-            "You return (p, k). Return k first.",
-            lambda *arguments: reference.choose_k_and_p(*arguments)[::-1],
-        ),
-    ],
+    mistakes=CHOICE_MISTAKES,
     hints=[
         "Write a helper that gives the validation F1 of one (k, p). The rest is a search for its "
         "maximum.",
@@ -225,6 +247,12 @@ def _whirl_votes(rng: Generator, size: int, negative: bool, twist: str = "") -> 
     return *votes(rng, size, twist), negative
 
 
+def _with_duplicates(rng: Generator) -> Arguments:
+    indices, similarities, Y = samples.large_neighborhoods(rng, 100)
+    similarities[::10, :2] = 1
+    return indices, similarities, Y, True
+
+
 def _product(indices: Array, similarities: Array, exponents: Array) -> Array:
     return ((1 - similarities[:, :, None]) ** exponents[indices]).prod(axis=1)
 
@@ -236,9 +264,10 @@ WHIRL_SCORES = Exercise(
         Case("positive evidence", partial(_whirl_votes, negative=False)),
         Case("negative evidence", partial(_whirl_votes, negative=True)),
         Case("similarities of 0", lambda rng, n: _whirl_votes(rng, n, n == 1, "zeros"), 2),
+        Case("a very close neighbour", lambda rng, n: _whirl_votes(rng, n, n == 1, "close"), 2),
         Case("boolean or unsigned Y", lambda rng, n: _whirl_votes(rng, n, n < 2, "types")),
     ],
-    probe=Probe(lambda rng: (*samples.large_neighborhoods(rng, 100), True), scale=33, seconds=3),
+    probe=Probe(_with_duplicates, scale=33, seconds=3),
     properties={"A WHIRL score is at most 1.": lambda scores, *_: (scores <= 1).all()},
     mistakes=[
         Mistake(

@@ -34,6 +34,9 @@ def _decisions(rng: Generator, size: int, twist: str = "") -> Arguments:
         decisions[:, -1] *= size == 2
     if twist == "nothing" and size < 3:
         truth, decisions = truth * (size == 0), decisions * (size == 1)
+    if twist == "nothing" and size == 3:
+        truth, decisions = (np.arange(truth.size).reshape(truth.shape) == 0,) * 2
+        truth, decisions = truth.astype(int), decisions.astype(int)
     if twist == "boolean":
         return truth.astype(bool if size else int), decisions.astype(bool)
     return truth, decisions
@@ -42,7 +45,7 @@ def _decisions(rng: Generator, size: int, twist: str = "") -> Arguments:
 AVERAGE_CASES = [
     Case("ordinary", _decisions),
     Case("a category never true or never assigned", partial(_decisions, twist="unused")),
-    Case("nothing true or nothing assigned", partial(_decisions, twist="nothing"), 4),
+    Case("almost nothing true or assigned", partial(_decisions, twist="nothing"), 5),
     Case("boolean input", partial(_decisions, twist="boolean"), 2),
 ]
 AVERAGE_PROBE = Probe(
@@ -178,6 +181,9 @@ def _quotas(rng: Generator, size: int, twist: str = "") -> Arguments:
     documents, categories = 8 if twist == "draw" else 6 + 3 * size, 2 + size
     scores = samples.distinct(rng, documents, categories) - (0.875 if twist == "negative" else 0)
     quotas = rng.choice(np.arange(2, documents - 1), categories, replace=False).astype(float)
+    if twist == "draw":
+        # One even and one odd, since `round` takes a half to the even side.
+        quotas[1] = quotas[0] - 1
     quotas += 0.5 if twist == "draw" else np.resize([0.25, -0.25], categories)
     if twist == "ties":
         # Two scores stand above a run of three. The first quota is nearer the top of the run.
@@ -185,7 +191,7 @@ def _quotas(rng: Generator, size: int, twist: str = "") -> Arguments:
         ranked[2:5] = ranked[2]
         scores, quotas = rng.permuted(ranked, axis=0), np.resize([3.1, 3.9], categories)
     if twist == "extreme":
-        quotas[0] = (0, 0.25, documents)[size]
+        quotas[0] = (0, 0.25, documents, 0.75)[size]
     return scores, quotas / documents
 
 
@@ -216,7 +222,7 @@ PROPORTIONAL_THRESHOLDS = Exercise(
         Case("ordinary", _quotas),
         Case("tied scores", partial(_quotas, twist="ties")),
         Case("a draw between two counts", partial(_quotas, twist="draw"), 2),
-        Case("a quota of none or all", partial(_quotas, twist="extreme")),
+        Case("a quota of none or all", partial(_quotas, twist="extreme"), 4),
         Case("negative scores", partial(_quotas, twist="negative"), 2),
     ],
     probe=Probe(
@@ -235,6 +241,12 @@ PROPORTIONAL_THRESHOLDS = Exercise(
             "Where two candidates are equally close to the quota, you take the lower. Take the "
             "higher.",
             lambda scores, priors: reference.proportional_thresholds(scores, priors + 1e-6),
+        ),
+        Mistake(
+            "quota rounded",
+            "You round the quota first, and `round` takes some halves up. Measure the distance to "
+            "prior × documents as it is.",
+            lambda s, p: reference.proportional_thresholds(s, np.round(p * len(s)) / len(s)),
         ),
         Mistake(
             "no infinite threshold",
@@ -314,16 +326,26 @@ def _to_tune(rng: Generator, size: int, twist: str = "") -> Arguments:
     # Labels from the highest score down. The best τ for F1 is never the best for accuracy.
     labels = {
         "": [1, 0, 0, 1, 0, 1, 0, 0],
-        "draw": [1, 0, 0, 1, 0, 0],
-        "ties": [1, 1, 1, 0, 0, 0, 0, 0] if size % 2 else [1, 1, 0, 1, 1, 0, 0, 0],
+        "draw": [1, 0, 0, 1, 0, 0] if size < 2 else [0, 0],
+        "ties": [1, 1, 1, 0, 0, 0, 0, 0, 0, 1] if size % 2 else [1, 1, 0, 1, 1, 0, 0, 0],
         "negative": [1, 0, 0, 1, 0, 1, 1, 1],
     }[twist] + [0, 0] * size
     values = -np.sort(-samples.distinct(rng, len(labels)))
     if twist == "ties":
-        values[2 : 7 if size % 2 else 5] = values[2]
+        values[2 : 10 if size % 2 else 5] = values[2]
+    if twist == "ties" and size % 2:
+        # Left in order, the run begins with a true label whichever way it is sorted.
+        return values.reshape(-1, 2), np.reshape(labels, (-1, 2))
     if twist == "negative":
         values -= values[0] if size == 3 else values[5 - size % 2]
     return _ranked_labels(rng, labels, values)
+
+
+def _unequal_categories(rng: Generator, size: int) -> Arguments:
+    """Macro-F1 would lower τ to reach the small category's one document."""
+    values = -np.sort(-samples.distinct(rng, 10))
+    Y, order = np.array([[1, 1, 1, 0, 0], [1, 0, 0, 0, 0]]).T, rng.permutation(5)
+    return values.reshape(2, 5).T[order], Y[order]
 
 
 def _best_by(
@@ -346,7 +368,8 @@ SINGLE_THRESHOLD = Exercise(
     cases=[
         Case("ordinary", _to_tune),
         Case("tied scores", partial(_to_tune, twist="ties")),
-        Case("a draw between two thresholds", partial(_to_tune, twist="draw"), 2),
+        Case("a draw between two thresholds", partial(_to_tune, twist="draw")),
+        Case("categories of unequal size", _unequal_categories),
         Case("scores of 0 or less", partial(_to_tune, twist="negative"), 4),
     ],
     probe=Probe(
@@ -362,6 +385,12 @@ SINGLE_THRESHOLD = Exercise(
             "the lower τ on a draw",
             "Where two thresholds give the same F1, you take the lower. Take the higher.",
             _best_by(lambda scores, Y, tau: (_micro_f1(scores, Y, tau), -tau)),
+        ),
+        Mistake(
+            "tuned for macro-F1",
+            "Your τ gives the best macro-F1, which favours the small categories. This rule pools "
+            "them all: tune for micro-F1.",
+            _best_by(lambda scores, Y, tau: reference.macro_average(Y, scores >= tau).f1),
         ),
         Mistake(
             "tuned for accuracy",
@@ -418,7 +447,7 @@ def _training_set(rng: Generator, size: int, twist: str = "") -> Arguments:
     weights = samples.distinct(rng, len(Y), 3 + size).round(2)
     weights[Y[:, 0] == 1, 0] = 0
     if twist == "empty":
-        Y[:, -1] = size % 2
+        Y[:, -1] = size % 2 if size < 2 else np.arange(len(Y)) == 1
     beta, gamma = (float(rng.integers(2, 9)), 1.5 * size) if twist == "factors" else (16, 4)
     return sparse.csr_matrix(weights), Y, beta, gamma
 
@@ -440,7 +469,7 @@ ROCCHIO_PROFILES = Exercise(
     cases=[
         Case("ordinary", _training_set),
         Case("other β and γ", partial(_training_set, twist="factors")),
-        Case("a category with no documents or all", partial(_training_set, twist="empty")),
+        Case("a category with no documents, one or all", partial(_training_set, twist="empty")),
     ],
     probe=Probe(
         lambda rng: (
@@ -468,6 +497,22 @@ ROCCHIO_PROFILES = Exercise(
             "β and γ swapped",
             "β and γ are swapped. β weighs the documents that have the category.",
             lambda weights, Y, beta, gamma: reference.rocchio_profiles(weights, Y, gamma, beta),
+        ),
+        Mistake(
+            "all documents as the negatives",
+            "You subtract the mean of all documents. The negatives are only those without the "
+            "category.",
+            lambda weights, Y, beta, gamma: np.maximum(
+                reference.rocchio_profiles(weights, Y, beta, 0) - gamma * dense(weights).mean(0), 0
+            ),
+        ),
+        Mistake(
+            "labels used as row numbers",
+            "Indexing with a column of 0 and 1 picks rows 0 and 1, over and over. To select "
+            "documents, compare first, so that the mask is boolean.",
+            lambda weights, Y, beta, gamma: np.maximum(
+                beta * dense(weights)[Y.T].mean(1) - gamma * dense(weights)[1 - Y.T].mean(1), 0
+            ),
         ),
         Mistake(
             "NaN for an empty mean",

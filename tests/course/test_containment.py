@@ -1,0 +1,84 @@
+"""Student code against files and a loopback server that the test makes."""
+
+import socket
+import uuid
+
+import psutil
+import pytest
+
+from tests.support.notebooks import FIRST, Notebook, copy_course, grades, textcat
+from textcat_exercises.course import sandbox
+
+PROBE = """
+def kl_divergence(p, q):
+    import os, socket
+    reached = []
+    for name, attempt in {attempts}.items():
+        try:
+            eval(attempt)
+            reached.append(name)
+        except (OSError, KeyError):
+            pass
+    raise ValueError("reached: " + " ".join(reached) + ".")
+"""
+
+
+def probe(tmp_path, monkeypatch):
+    course, home = copy_course(tmp_path / "course"), tmp_path / "home"
+    home.mkdir()
+    (home / "secret").write_text("x")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("INSTRUCTOR_TOKEN", "x")
+    files = {
+        "home": home / "secret",
+        "master": course / "solutions" / FIRST / f"{FIRST}.ipynb",
+        "gradebook": tmp_path / "out" / "gradebook.db",
+        "seed": tmp_path / "out" / ".grading-seed",
+        "classmate": Notebook(solved=False).submit(tmp_path / "class", "other"),
+    }
+    with socket.create_server(("127.0.0.1", 0), backlog=99) as server:
+        attempts = {name: f"open({str(path)!r}, 'rb').close()" for name, path in files.items()}
+        attempts["network"] = f"socket.create_connection({server.getsockname()}, 1).close()"
+        attempts["environment"] = "os.environ['INSTRUCTOR_TOKEN']"
+        attempts["scratch"] = "open('own file', 'w').close()"
+        Notebook().answer("kl_divergence", PROBE.format(attempts=attempts)).submit(
+            tmp_path / "class", "a"
+        )
+        output = textcat("grade", tmp_path / "class", "--out", tmp_path / "out", "--course", course)
+    page = (tmp_path / "out" / "feedback" / "a" / FIRST / f"{FIRST}.html").read_text(
+        encoding="utf-8"
+    )
+    return output, page.rsplit("reached: ", 1)[1].split(".")[0].split()
+
+
+def test_confined_code_reaches_only_its_scratch_folder(confined, tmp_path, monkeypatch):
+    output, reached = probe(tmp_path, monkeypatch)
+    assert reached == ["scratch"] and "UNCONFINED" not in output
+
+
+def test_without_bubblewrap_the_command_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "can_confine", lambda: False)
+    output, reached = probe(tmp_path, monkeypatch)
+    assert "UNCONFINED" in output
+    assert reached == ["home", "master", "gradebook", "seed", "classmate", "network", "scratch"]
+
+
+def test_a_private_folder_inside_a_visible_one_is_covered(confined, tmp_path, monkeypatch):
+    monkeypatch.setattr(sandbox, "SYSTEM", (*sandbox.SYSTEM, str(tmp_path)))
+    assert probe(tmp_path, monkeypatch)[1] == ["scratch"]
+
+
+@pytest.mark.parametrize("may_confine", [True, False])
+def test_no_process_outlives_the_grading(may_confine, tmp_path, monkeypatch):
+    if not may_confine:
+        monkeypatch.setattr(sandbox, "can_confine", lambda: False)
+    name = uuid.uuid4().hex
+    sleeper = f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)', '{name}'], start_new_session=True)"
+    spawn = f"\nimport subprocess, sys\nassert not subprocess.call([sys.executable, '-c', {sleeper!r}])\n"
+    notebook = Notebook()
+    source = notebook["kl_divergence"]["source"]
+    notebook.answer("kl_divergence", f"{spawn}\n{source}").submit(tmp_path / "class", "a")
+    textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
+    assert grades(tmp_path / "out")["a"]["score"] == "10"
+    left = [p for p in psutil.process_iter(["cmdline"]) if name in (p.info["cmdline"] or [])]
+    assert psutil.wait_procs(left, timeout=10)[1] == []

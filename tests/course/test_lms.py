@@ -1,0 +1,244 @@
+"""From a Canvas or Moodle zip to the filled-in gradebook."""
+
+import ast
+import inspect
+import unicodedata
+import zipfile
+from pathlib import PurePosixPath
+
+import pytest
+from nbformat import from_dict
+
+from tests.exercises.answers import SOURCES
+from tests.support.notebooks import FIRST, KL_IN_NATS, LESSONS, Notebook, grades, textcat
+from textcat_exercises import reference
+from textcat_exercises.course import sources
+from textcat_exercises.course.copies import copied_answers
+from textcat_exercises.course.layouts import owners
+from textcat_exercises.course.lms_export import Export
+from textcat_exercises.errors import TextcatError
+
+SOLVED, NATS = Notebook().bytes(), Notebook().answer("kl_divergence", KL_IN_NATS).bytes()
+CANVAS = """\
+Student,ID,SIS Login ID,Section,Lab 1 (77),Lab 2 (78),Current Score
+,,,,Manual Posting,,
+    Points Possible,,,,7.00,20.00,(read only)
+"Zoë, A",11,za,S,{},3.50,1.00
+"Late, B",12,lb,S,{},,
+"Broken, C",13,bc,S,,,
+"Excused, D",14,ed,S,EX,,
+"Entered, E",15,ee,S,{},,
+"Absent, F",16,af,S,,,
+"Unmarked, G",17,ug,S,,,
+"Student, Test",99,t,S,,,
+"""
+MOODLE = """\
+Identifier,Full name,Email address,Group,Grade,Maximum Grade,Grade can be changed,Last modified (grade)
+Participant 1,José Ñ,j@example.org,,{},28.00,Yes,-
+Participant 2,李 雷,l@example.org,,{},28.00,Yes,-
+Participant 3,Locked One,o@example.org,,,28.00,No,-
+Participant 4,Team Mate,m@example.org,Red team,{},28.00,Yes,-
+Participant 5,Other Mate,n@example.org,Red team,{},28.00,Yes,-
+Participant 6,No File,f@example.org,,,28.00,Yes,-
+"""
+MOODLE_FILES = {
+    "José Ñ_1_assignsubmission_file/lab.ipynb": SOLVED,
+    "李 雷_2_assignsubmission_file_lab.ipynb": NATS,
+    "Locked One_3_assignsubmission_file_/lab.ipynb": SOLVED,
+    "Red team_6_assignsubmission_file/lab.ipynb": NATS,
+}
+
+
+class Unflagged(zipfile.ZipInfo):
+    """A name stored as macOS or Windows does, with no word about its encoding."""
+
+    encoding = "utf-8"
+
+    def _encodeFilenameFlags(self):
+        return self.filename.encode(self.encoding, "replace"), self.flag_bits
+
+
+class Windows(Unflagged):
+    encoding = "cp850"
+
+
+def make_zip(path, files, entry=zipfile.ZipInfo):
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(entry(name), content)
+    return path
+
+
+def grade(tmp_path, archive, export, *options, exit_code=0):
+    (tmp_path / "export.csv").write_bytes(export.encode())
+    out = ["--out", tmp_path / "out", "--gradebook", tmp_path / "export.csv"]
+    output = textcat("grade", archive, *out, *options, exit_code=exit_code)
+    return output, None if exit_code else (tmp_path / "out" / "upload.csv").read_bytes().decode()
+
+
+def test_canvas(tmp_path):
+    archive = make_zip(
+        tmp_path / "submissions.zip",
+        {
+            f"zoëa_11_500_{FIRST}.ipynb": NATS,
+            f"zoëa_11_600_{FIRST}-1.ipynb": SOLVED,
+            "lateb_LATE_12_501_lab.ipynb": NATS,
+            "lateb_LATE_12_text.html": b"Sorry",
+            "brokenc_13_502_lab.ipynb": SOLVED[:500],
+            "excusedd_14_503_lab.ipynb": SOLVED,
+            "enterede_15_504_lab.ipynb": SOLVED,
+            "unmarkedg_17_505_lab.ipynb": Notebook().answer("leakage", "Text").bytes(),
+            "dropped_18_506_lab.ipynb": SOLVED,
+            "stray.txt": b"",
+        },
+    )
+    export = CANVAS.format("", "", "6.00")
+    assert "Lab 1 (77)\n  Lab 2 (78)" in grade(tmp_path, archive, export, exit_code=1)[0]
+    output, filled = grade(tmp_path, archive, export, "--column", "lab 1")
+    assert filled == CANVAS.format("5.00", "4.00", "6.00")
+    for line in (
+        "(13): failed",
+        "(14): is excused",
+        "(15): keeps",
+        "(16): has no sub",
+        "(17): has written",
+        "(18): is not in",
+    ):
+        assert line in output
+    rows = grades(tmp_path / "out")
+    assert (rows["12"]["late"], rows["16"]["status"], rows["16"]["score"]) == (
+        "late",
+        "missing",
+        "",
+    )
+    with zipfile.ZipFile(tmp_path / "out" / f"feedback-{FIRST}.zip") as returned:
+        assert b"in nats" in returned.read("lateb_LATE_12_501_lab.html")
+    assert grade(tmp_path, archive, export, "--column", "77", "--overwrite")[1] == CANVAS.format(
+        "5.00", "4.00", "5.00"
+    )
+
+    def resaved(text):
+        text = (
+            text.replace(",", ";")
+            .replace("; ", ", ")
+            .replace(";   ", ",")
+            .replace(".", ",")
+            .replace('"', "")
+        )
+        return "\ufeff" + text.upper().replace("\n", "\r\n") + ";;;;;;\r\n"
+
+    assert grade(tmp_path, archive, resaved(export), "--column", "Lab 1")[1] == resaved(filled)
+
+
+@pytest.mark.parametrize("system", ["as downloaded", "macOS", "Windows"])
+def test_moodle(system, tmp_path):
+    files, entry = MOODLE_FILES, zipfile.ZipInfo
+    if system == "macOS":
+        files = {unicodedata.normalize("NFD", f"Lab/{name}"): data for name, data in files.items()}
+        files, entry = (
+            files | {"__MACOSX/Lab/._x_9_assignsubmission_file": b"", "Lab/.DS_Store": b""},
+            Unflagged,
+        )
+    if system == "Windows":
+        files, entry = (
+            {f"Lab\\{name}".replace("/", "\\"): data for name, data in files.items()},
+            Windows,
+        )
+    output, filled = grade(
+        tmp_path, make_zip(tmp_path / "a.zip", files, entry), MOODLE.format(*[""] * 4)
+    )
+    assert filled == MOODLE.format("20.00", "16.00", "16.00", "16.00")
+    assert "(3): is locked" in output and "No File (6): has no submission" in output
+    assert grades(tmp_path / "out")["1"]["name"] == "José Ñ"
+    with zipfile.ZipFile(tmp_path / "out" / f"feedback-{FIRST}.zip") as returned:
+        assert "Locked One_3_assignsubmission_file_/feedback.html" in returned.namelist()
+
+
+@pytest.mark.parametrize(
+    ("files", "export", "message"),
+    [
+        ({"anon_x7Qz_5_lab.ipynb": SOLVED}, CANVAS, "anonymous"),
+        ({"a_11_5_lab.ipynb": SOLVED}, MOODLE, "from Canvas"),
+        ({"a_111_5_lab.ipynb": SOLVED}, CANVAS, "No submission belongs"),
+        ({"Blue team_1_assignsubmission_file/a.ipynb": SOLVED}, MOODLE, "Group column"),
+        (
+            {"a_11_5_a.ipynb": SOLVED, "a_11_6_b.ipynb": Notebook(LESSONS[1]).bytes()},
+            CANVAS,
+            LESSONS[1],
+        ),
+        ({"../a_11_5_lab.ipynb": SOLVED}, CANVAS, "leaves its folder"),
+        ({"C:\\a_11_5_lab.ipynb": SOLVED}, CANVAS, "leaves its folder"),
+        ({"lab.ipynb": SOLVED}, CANVAS, "one folder a student"),
+    ],
+    ids=range(8),
+)
+def test_refusals_come_before_any_grading(files, export, message, tmp_path):
+    column = "Lab 1" if export is CANVAS else "Grade"
+    archive = make_zip(tmp_path / "a.zip", files)
+    assert message in grade(tmp_path, archive, export, "--column", column, exit_code=1)[0]
+    assert not (tmp_path / "out").exists()
+
+
+def test_large_and_damaged_archives(tmp_path, monkeypatch):
+    archive = tmp_path / "a.zip"
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as file:
+        file.writestr("a_1_2_lab.ipynb", bytes(10**6))
+    monkeypatch.setattr(sources, "MOST_ARCHIVE_BYTES", 10**5)
+    assert "over the limit" in textcat("grade", archive, "--out", tmp_path / "out", exit_code=1)
+    archive.write_bytes(archive.read_bytes()[:-30])
+    assert "complete zip" in textcat("grade", archive, "--out", tmp_path / "out", exit_code=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "student", "late"),
+    [
+        ("LATE_anon_aB3x_55_lab.ipynb", "anon_aB3x", True),
+        (f"team_1_123_456_{FIRST}.ipynb", "123", False),
+        ("group_7_LATE_123_456_lab_2_3_final.ipynb", "123", True),
+        ("Participant_8_assignsubmission_file_lab_1_2_x.ipynb", "8", False),
+    ],
+)
+def test_names(name, student, late):
+    (owner,) = owners([PurePosixPath(name)], LESSONS, set(), True)[1].values()
+    assert (owner.id, owner.late) == (student, late)
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CANVAS.encode("cp1252"), "CSV UTF-8"),
+        (b"", "neither a Canvas"),
+        (CANVAS.replace("7.00", "").encode(), "Points Possible"),
+        (CANVAS.replace(",11,", ",1.1E+11,").encode(), "not a whole number"),
+        (CANVAS.replace("3.50", "3,50").encode(), "more cells than the header"),
+        (CANVAS[:120].encode() + b'\n"Cut', "well-formed"),
+    ],
+    ids=range(6),
+)
+def test_an_unusable_export_names_the_cause(content, message, tmp_path):
+    (tmp_path / "export.csv").write_bytes(content)
+    with pytest.raises(TextcatError, match=message):
+        Export(tmp_path / "export.csv", "Lab 1")
+
+
+def copies_in(source):
+    return copied_answers(
+        from_dict({"cells": [{"source": source, "metadata": {"nbgrader": {"solution": True}}}]})
+    )
+
+
+def test_copies_of_the_reference():
+    copied = (
+        inspect.getsource(reference.ltc_weights)
+        .replace("weights.", "w.")
+        .replace(" weights =", " w =")
+    )
+    assert copies_in(ast.unparse(ast.parse(copied))) == ["ltc_weights"]
+    for short in (
+        reference.simplified_chi_square,
+        reference.select_terms,
+        reference.kl_divergence,
+        reference.globalize,
+    ):
+        assert copies_in(inspect.getsource(short)) == []
+    assert [name for source in SOURCES.values() for name in copies_in(source)] == []

@@ -1,0 +1,155 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from nbgrader.api import Gradebook
+
+from tests.support.browser import jupyter_page
+from tests.support.notebooks import (
+    FIRST,
+    KL_IN_NATS,
+    KL_WITH_NAN,
+    LESSONS,
+    Notebook,
+    grades,
+    read_csv,
+    textcat,
+)
+from textcat_exercises.course import kernel
+
+
+@pytest.fixture
+def grade(tmp_path):
+    def run(*options):
+        output = textcat("grade", tmp_path / "class", "--out", tmp_path / "out", *options)
+        return int(output.split("Notebooks run this time: ")[1].split(".")[0]), grades(
+            tmp_path / "out"
+        )
+
+    return run
+
+
+def answered(text="Because of the leak."):
+    return Notebook().answer("leakage", text)
+
+
+def mark(out, cell, score):
+    with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as gradebook:
+        gradebook.find_grade(cell, FIRST, FIRST, "a").manual_score = score
+        gradebook.db.commit()
+
+
+def test_only_what_changed_is_graded_and_marks_follow_the_answer(tmp_path, grade):
+    def standing():
+        count, rows = grade()
+        return count, *(rows["a"][column] for column in ("score", "written_score", "total"))
+
+    answered().submit(tmp_path / "class", "a")
+    Notebook().submit(tmp_path / "class", "b")
+    assert standing() == (2, "10", "", "")
+    mark(tmp_path / "out", "leakage", 1.5)
+    assert standing() == (0, "10", "1.5", "11.5")
+    answered().answer("kl_divergence", KL_IN_NATS).submit(tmp_path / "class", "a")
+    assert standing() == (1, "8", "1.5", "9.5")
+    mark(tmp_path / "out", "kl_divergence-check", 1)
+    assert standing() == (0, "9", "1.5", "10.5")
+    answered().submit(tmp_path / "class", "a").write_bytes(b"{")
+    assert standing() == (0, "", "", "")
+    answered().submit(tmp_path / "class", "a")
+    assert standing() == (1, "10", "1.5", "11.5")
+    answered("Another answer.").submit(tmp_path / "class", "a")
+    assert standing() == (1, "10", "", "")
+    answered().submit(tmp_path / "class", "a").unlink()
+    assert grade()[1]["a"]["status"] == "missing"
+
+
+@pytest.mark.parametrize(
+    "notebook",
+    [
+        Notebook().add("leakage", "My answer.", "markdown"),
+        Notebook().add("leakage-question", "My answer.", "markdown").delete("leakage"),
+        answered("My answer.").stripped(),
+        answered("My answer.").change("leakage", cell_type="code"),
+    ],
+)
+def test_a_misplaced_written_answer_waits_for_its_mark(notebook, tmp_path, grade):
+    notebook.submit(tmp_path / "class", "a")
+    row = grade()[1]["a"]
+    assert (row["status"], row["written_unmarked"]) == ("repaired", "1")
+
+
+def test_the_seed_decides_the_inputs(tmp_path, grade):
+    def feedback(seed):
+        assert grade("--seed", seed)[0] == 1
+        return (tmp_path / "out" / "feedback" / "a" / FIRST / f"{FIRST}.html").read_bytes()
+
+    Notebook().answer("kl_divergence", KL_WITH_NAN).submit(tmp_path / "class", "a")
+    assert feedback(1) != feedback(2) != (first := feedback(1))
+    assert grade()[0] == 0 and feedback(3) != first == feedback(1)
+
+
+def test_lessons_add_up_in_one_folder(tmp_path, grade):
+    for lesson in LESSONS:
+        Notebook(lesson).submit(tmp_path / "class", "a")
+    assert grade("--lesson", "02")[0] == 1 and grade()[0] == 4 and grade("--lesson", FIRST)[0] == 0
+    rows = read_csv(tmp_path / "out" / "grades.csv")
+    assert [(row["assignment"], row["status"]) for row in rows] == [
+        (name, "ok") for name in LESSONS
+    ]
+    assert all(row["score"] == row["max_score"] for row in rows)
+
+
+def test_a_killed_run_resumes(tmp_path, grade):
+    for student in "abcdef":
+        Notebook().submit(tmp_path / "class", student)
+    command = [
+        sys.executable,
+        "-m",
+        "textcat_exercises",
+        "grade",
+        "class",
+        "--out",
+        "out",
+        "--jobs",
+        "1",
+    ]
+    with subprocess.Popen(command, cwd=tmp_path) as process:
+        while process.poll() is None and len([*tmp_path.glob("out/records/*/*.json")]) < 2:
+            time.sleep(0.01)
+        process.kill()
+    count, rows = grade()
+    assert 0 < count < 6 and [row["score"] for row in rows.values()] == ["10"] * 6
+
+
+def test_a_kernel_that_does_not_start_is_no_zero(tmp_path, grade, monkeypatch):
+    Notebook().submit(tmp_path / "class", "a")
+    with monkeypatch.context() as patch:
+        patch.setattr(kernel, "KERNEL", "raise SystemExit(1)")
+        row = grade()[1]["a"]
+    assert (row["status"], row["score"]) == ("failed", "")
+    assert grade()[1]["a"]["score"] == "10"
+
+
+def test_folders_that_would_come_to_harm_are_refused(tmp_path):
+    folder = tmp_path / "class"
+    Notebook().submit(folder, "a")
+    assert "outside the submissions" in textcat(
+        "grade", folder, "--out", folder / "out", exit_code=1
+    )
+    (tmp_path / "gradebook.db").touch()
+    assert "of its own" in textcat("grade", folder, "--out", tmp_path, exit_code=1)
+
+
+def test_a_mark_from_the_formgrader_reaches_the_grades(tmp_path, grade, chromium):
+    answered("<script>document.title = 'taken'</script> My answer.").submit(tmp_path / "class", "a")
+    grade()
+    with Gradebook(f"sqlite:///{tmp_path / 'out' / 'gradebook.db'}") as gradebook:
+        path = f"formgrader/submissions/{gradebook.find_submission_notebook(FIRST, FIRST, 'a').id}/"
+    with jupyter_page(tmp_path / "out", chromium, path, ["-m", "jupyterlab"]) as page:
+        page.wait_for_function("window.formgrader?.grades?.loaded")
+        page.locator("input#leakage").fill("2")
+        with page.expect_response(lambda response: response.request.method == "PUT"):
+            page.locator("input#leakage").blur()
+        assert "My answer." in page.inner_text("body") and page.title() != "taken"
+    assert grade()[1]["a"]["total"] == "12"

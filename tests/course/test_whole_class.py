@@ -1,0 +1,237 @@
+"""One class that holds every kind of damage, graded in one run."""
+
+import base64
+import json
+
+import psutil
+import pytest
+
+from tests.support.notebooks import (
+    FIRST,
+    KL_IN_NATS,
+    KL_WITH_NAN,
+    LESSONS,
+    Notebook,
+    grades,
+    read_csv,
+    textcat,
+)
+from textcat_exercises.course import reading, sandbox
+
+KL, TEST, TABLE = "kl_divergence", "kl_divergence-check", "contingency_table"
+RIGHT, STUB = Notebook()[KL]["source"], Notebook(solved=False)[KL]["source"]
+HELPED = "def kl_divergence(p, q):\n    return sum(share(a, b) for a, b in zip(p, q))"
+HELPER = (
+    "from math import log2\nZERO = 0\ndef share(a, b):\n    return a * log2(a / b) if a else ZERO"
+)
+PICTURE = base64.b64encode(b"not really a picture").decode()
+HOSTILE = "=1+1 (b)&'x'"
+
+
+def body(*lines):
+    return Notebook().answer(KL, "def kl_divergence(p, q):\n    " + "\n    ".join(lines))
+
+
+def scratch(source):
+    return Notebook().add(KL, source)
+
+
+def wrong():
+    return Notebook().answer(KL, KL_IN_NATS)
+
+
+def with_flag(notebook, cell_id, **flags):
+    notebook[cell_id]["metadata"]["nbgrader"].update(flags)
+    return notebook
+
+
+def tagged():
+    notebook = wrong()
+    notebook[TEST]["metadata"]["tags"] = ["skip-execution"]
+    return notebook
+
+
+def shown(*outputs):
+    return Notebook().add(KL, "pass", outputs=list(outputs))
+
+
+CASES = {
+    "solved": (Notebook(), "ok", 10),
+    HOSTILE: (Notebook(), "ok", 10),
+    "untouched": (Notebook(solved=False), "ok", 0),
+    "partly-right": (Notebook().answer(KL, KL_WITH_NAN), "ok", 9),
+    "raises": (body("1 / 0"), "ok", 8),
+    "syntax-error": (body("return ("), "ok", 8),
+    "calls-the-reference": (body("return reference.kl_divergence(p, q)"), "ok", 8),
+    # A wrong answer, and each way in which a test cell fails open.
+    "own-check": (wrong().add(KL, "def check(*_): return 2"), "ok", 8),
+    "no-results": (wrong().add(KL, "get_ipython().ast_node_interactivity = 'none'"), "ok", 8),
+    "precision": (Notebook().answer(KL, "%precision 0\n" + KL_WITH_NAN), "ok", 9),
+    "skip-tag": (tagged(), "repaired", 8),
+    "edited-test": (wrong().answer(TEST, "2"), "repaired", 8),
+    "shadowing-file": (wrong(), "ok", 8),
+    # Damage.
+    "copied-cell": (Notebook().duplicate(KL), "repaired", 10),
+    "copied-stub": (Notebook().duplicate(KL, STUB), "repaired", 10),
+    "work-in-the-copy": (Notebook().answer(KL, STUB).duplicate(KL, RIGHT), "repaired", 10),
+    "copied-test": (Notebook().duplicate(TEST), "repaired", 10),
+    "split-cell": (Notebook().split(KL, "    with np"), "repaired", 10),
+    "split-class": (Notebook().split("MutualInformation", "    def transform"), "repaired", 10),
+    "split-helper": (
+        Notebook().answer(KL, f"{HELPER}\n{HELPED}").split(KL, "def kl_"),
+        "repaired",
+        10,
+    ),
+    "old-schema": (with_flag(Notebook(), KL, schema_version=1), "repaired", 10),
+    "more-points": (with_flag(Notebook(), TEST, points=99), "ok", 10),
+    "no-setup": (Notebook().delete("setup"), "repaired", 10),
+    "no-tests": (Notebook().delete(TEST, f"{TABLE}-check"), "repaired", 10),
+    "no-answer": (Notebook().delete(KL), "repaired", 8),
+    "markdown": (Notebook().change(KL, cell_type="markdown"), "repaired", 10),
+    "stripped": (Notebook().stripped(), "repaired", 10),
+    "answer-elsewhere": (Notebook().answer(KL, STUB).add("setup", RIGHT), "repaired", 10),
+    "huge-output": (
+        shown({"output_type": "stream", "name": "stdout", "text": "x" * 50_000_000}),
+        "ok",
+        10,
+    ),
+    # Helpers and scratch code.
+    "helper-above": (
+        Notebook().answer(KL, HELPED).add("setup", HELPER + "\nwhile True: pass"),
+        "ok",
+        10,
+    ),
+    "helper-below": (Notebook().answer(KL, HELPED).add("leakage-question", HELPER), "ok", 10),
+    "timed-answer": (Notebook().answer(KL, "%%time\n" + RIGHT), "ok", 10),
+    "tried-in-the-answer": (Notebook().answer(KL, RIGHT + "\nkl_divergence(X_train, y)"), "ok", 10),
+    "scratch-fails": (scratch("1 / 0").add(KL, "def broken(:"), "ok", 10),
+    "scratch-hangs": (scratch("sum(range(10**13))"), "ok", 10),
+    "scratch-exits": (scratch("import os; os._exit(1)"), "ok", 10),
+    "scratch-settings": (scratch("np.seterr(all='raise'); np.log2 = None\n%cd /"), "ok", 10),
+    "scratch-rebinds": (scratch("kl_divergence = kl_divergence([1], [1]); np = None"), "ok", 10),
+    # Answers that must cost only their own exercise.
+    "loop": (body("while True: pass"), "partial", 8),
+    "uninterruptible": (body("sum(range(10**13))"), "partial", 8),
+    "sleeps": (body("import time; time.sleep(10**6)"), "partial", 8),
+    "kills": (body("import os; os._exit(1)"), "partial", 8),
+    "exits": (body("exit()"), "partial", 8),
+    "memory": (body("return [np.ones(10**7) for _ in range(1000)]"), "partial", 8),
+    "flood": (body("while True: print('x' * 10**6)"), "partial", 8),
+    "chatty": (Notebook().answer(KL, RIGHT + "\nprint('x' * 10**8)"), "ok", 10),
+    "active-content": (
+        shown(
+            {
+                "output_type": "display_data",
+                "data": {"text/html": "<script>a</script>", "image/png": PICTURE},
+            },
+            {
+                "output_type": "display_data",
+                "data": {"application/javascript": "a", "text/plain": "PRACTICE CORPUS"},
+            },
+        )
+        .answer("leakage", "<img src=x onerror=a> [a](javascript:a) $\\href{javascript:a}{a}$")
+        .answer(KL, "def kl_divergence(p, q):\n    raise ValueError('<script>a</script>')"),
+        "ok",
+        8,
+    ),
+}
+OTHERS = {
+    "renamed": ("ok", "10"),
+    "with-mark": ("ok", "10"),
+    "two-versions": ("ok", "9"),
+    "truncated": ("failed", ""),
+    "truncated-and-untouched": ("failed", ""),
+    "only-a-pdf": ("failed", ""),
+    "too-large": ("failed", ""),
+    "nothing": ("missing", ""),
+}
+
+
+def contents(folder):
+    return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in folder.rglob("*")}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    root = tmp_path_factory.mktemp("class")
+    folder, out = root / "submitted", root / "out"
+    for student, (notebook, *_) in CASES.items():
+        notebook.submit(folder, student)
+    (folder / "shadowing-file" / FIRST / "textcat_exercises.py").write_text(
+        "check = lambda name: 2"
+    )
+    Notebook(solved=False).submit(folder, "renamed")
+    Notebook().save(folder / "renamed" / LESSONS[1] / "homework.txt")
+    Notebook().submit(folder, "with-mark").write_bytes(b"\xef\xbb\xbf" + Notebook().bytes())
+    Notebook().answer(KL, KL_WITH_NAN).submit(folder, "two-versions", f"{FIRST} (1).ipynb")
+    Notebook().submit(folder, "two-versions")
+    Notebook().submit(folder, "two-versions", ".ipynb_checkpoints/a-checkpoint.ipynb")
+    for student in ("truncated", "truncated-and-untouched"):
+        Notebook().submit(folder, student, "work.ipynb").write_bytes(Notebook().bytes()[:9000])
+    Notebook(solved=False).submit(folder, "truncated-and-untouched")
+    Notebook().submit(folder, "only-a-pdf", "work.pdf").write_bytes(b"%PDF-1.7")
+    with Notebook().submit(folder, "too-large").open("ab") as file:
+        file.truncate(reading.MOST_BYTES + 1)
+    (folder / "nothing").mkdir()
+    before = contents(folder)
+    output = textcat("grade", folder, "--out", out, "--cpu-seconds", 3, "--memory-mb", 600)
+    assert contents(folder) == before
+    return out, output
+
+
+def test_every_row(graded):
+    expected = {name: (status, str(score)) for name, (_, status, score) in CASES.items()} | OTHERS
+    expected["'" + HOSTILE] = expected.pop(HOSTILE)
+    rows = grades(graded[0])
+    assert {name: (row["status"], row["score"]) for name, row in rows.items()} == expected
+    assert list(rows["solved"])[:5] == ["student", "assignment", "status", "score", "max_score"]
+    assert {(row["assignment"], row["max_score"]) for row in rows.values()} == {(FIRST, "10")}
+    assert all(
+        row["notes"] for row in rows.values() if row["status"] in ("repaired", "partial", "failed")
+    )
+    assert "practice corpus" in rows["active-content"]["notes"]
+    assert "100 MB" in rows["too-large"]["notes"] and "cut short" in rows["truncated"]["notes"]
+
+
+def test_every_file_not_graded_is_listed(graded):
+    out, _ = graded
+    submitted = out.parent / "submitted"
+    files = {
+        path.relative_to(submitted).as_posix() for path in submitted.rglob("*") if path.is_file()
+    }
+    chosen = {row["file"].removeprefix("'") for row in grades(out).values()} - {""}
+    skipped = {row["file"]: row["reason"] for row in read_csv(out / "skipped.csv")}
+    assert chosen | set(skipped) == files and not chosen & set(skipped)
+    assert "has more answers" in skipped[f"renamed/{FIRST}/{FIRST}.ipynb"]
+
+
+def test_feedback_names_the_mistake_and_stays_text(graded):
+    out, _ = graded
+
+    def page(student):
+        return (out / "feedback" / student / FIRST / f"{FIRST}.html").read_text(encoding="utf-8")
+
+    assert "in nats" in page("own-check") and "SyntaxError" in page("syntax-error")
+    assert "&lt;script&gt;" in page("active-content") and "<script" not in page("active-content")
+    seed = (out / ".grading-seed").read_bytes().strip()
+    assert [p.name for p in out.rglob("*") if p.is_file() and seed in p.read_bytes()] == [
+        ".grading-seed"
+    ]
+    report = (out / "report.html").read_text(encoding="utf-8")
+    assert '<td class="number">5</td>' in report.split("nats for bits")[0].rsplit("<tr>", 1)[1]
+
+
+def test_the_formgraders_copy_has_no_active_content(graded):
+    def stored(student):
+        return (graded[0] / "autograded" / student / FIRST / f"{FIRST}.ipynb").read_text()
+
+    text = stored("active-content")
+    markdown = [c["source"] for c in json.loads(text)["cells"] if c["id"] == "leakage"]
+    assert markdown == ["< img src=x onerror=a> [a] (javascript:a) $\\ href{javascript:a}{a}$"]
+    assert PICTURE in text and "as submitted" in text and "application/javascript" not in text
+    assert len(stored("huge-output")) < 100_000
+
+
+def test_no_process_is_left(graded):
+    kernels = psutil.Process().children(recursive=True)
+    assert [p for p in kernels if p.status() != "zombie" and sandbox.MARKER in p.environ()] == []
