@@ -190,16 +190,18 @@ def grade(
     statuses = Counter(row.status for row in summary.rows)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     click.echo(f"{counts}. Notebooks run this time: {summary.regraded}.")
+    if any("\ufffd" in row.owner.name for row in summary.rows):
+        click.echo(
+            "The zip's names are not in UTF-8, so some letters are lost. The ids are intact."
+        )
     failed = [f"{r.owner.id}: {r.record.problem}" for r in summary.rows if r.status == "failed"]
     _list("Failed", failed)
     skipped = [f"{path} {reason}" for path, reason in summary.skipped]
     more = [f"… and {len(skipped) - LINES_SHOWN} more"] * (len(skipped) > LINES_SHOWN)
     _list(f"Files not graded (all are in {out / 'skipped.csv'})", skipped[:LINES_SHOWN] + more)
     if unmarked := sum(row.unmarked or 0 for row in summary.rows):
-        click.echo(
-            f"Written answers to mark: {unmarked}. Run `nbgrader formgrader` in {out}, then this "
-            "again."
-        )
+        click.echo(f"Written answers to mark: {unmarked}. Run `jupyter lab` in {out}, mark them")
+        click.echo("under Nbgrader > Formgrader > Manual Grading, and run this command again.")
     click.echo(f"Wrote grades.csv, report.html and feedback/ in {out}.")
     if export:
         _list("Not entered in the gradebook", summary.not_filled)

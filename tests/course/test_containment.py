@@ -1,6 +1,7 @@
 """Student code against files and a loopback server that the test makes."""
 
 import socket
+import textwrap
 import uuid
 
 import psutil
@@ -20,6 +21,13 @@ def kl_divergence(p, q):
         except (OSError, KeyError):
             pass
     raise ValueError("reached: " + " ".join(reached) + ".")
+"""
+RUNAWAY = """
+import subprocess, sys
+sleeper = [sys.executable, "-c", "import time; time.sleep(60)", "{name}"]
+parent = f"import subprocess; subprocess.Popen({{sleeper}}, start_new_session=True)"
+if subprocess.call([sys.executable, "-c", parent]) == 0:
+{answer}
 """
 
 
@@ -73,11 +81,11 @@ def test_no_process_outlives_the_grading(may_confine, tmp_path, monkeypatch):
     if not may_confine:
         monkeypatch.setattr(sandbox, "can_confine", lambda: False)
     name = uuid.uuid4().hex
-    sleeper = f"import subprocess, sys; subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)', '{name}'], start_new_session=True)"
-    spawn = f"\nimport subprocess, sys\nassert not subprocess.call([sys.executable, '-c', {sleeper!r}])\n"
-    notebook = Notebook()
-    source = notebook["kl_divergence"]["source"]
-    notebook.answer("kl_divergence", f"{spawn}\n{source}").submit(tmp_path / "class", "a")
+    # The answer is defined only once the process runs.
+    source = RUNAWAY.format(
+        name=name, answer=textwrap.indent(Notebook()["kl_divergence"]["source"], "    ")
+    )
+    Notebook().answer("kl_divergence", source).submit(tmp_path / "class", "a")
     textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
     assert grades(tmp_path / "out")["a"]["score"] == "10"
     left = [p for p in psutil.process_iter(["cmdline"]) if name in (p.info["cmdline"] or [])]

@@ -33,7 +33,8 @@ Student,ID,SIS Login ID,Section,Lab 1 (77),Lab 2 (78),Current Score
 "Student, Test",99,t,S,,,
 """
 MOODLE = """\
-Identifier,Full name,Email address,Group,Grade,Maximum Grade,Grade can be changed,Last modified (grade)
+Identifier,Full name,Email address,Group,Grade,Maximum Grade,Grade can be changed,\
+Last modified (grade)
 Participant 1,José Ñ,j@example.org,,{},28.00,Yes,-
 Participant 2,李 雷,l@example.org,,{},28.00,Yes,-
 Participant 3,Locked One,o@example.org,,,28.00,No,-
@@ -149,7 +150,8 @@ def test_moodle(system, tmp_path):
     )
     assert filled == MOODLE.format("20.00", "16.00", "16.00", "16.00")
     assert "(3): is locked" in output and "No File (6): has no submission" in output
-    assert grades(tmp_path / "out")["1"]["name"] == "José Ñ"
+    assert (grades(tmp_path / "out")["1"]["name"] == "José Ñ") != ("not in UTF-8" in output)
+    assert ("not in UTF-8" in output) == (system == "Windows")
     with zipfile.ZipFile(tmp_path / "out" / f"feedback-{FIRST}.zip") as returned:
         assert "Locked One_3_assignsubmission_file_/feedback.html" in returned.namelist()
 

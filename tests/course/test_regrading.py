@@ -146,7 +146,9 @@ def test_a_mark_from_the_formgrader_reaches_the_grades(tmp_path, grade, chromium
     grade()
     with Gradebook(f"sqlite:///{tmp_path / 'out' / 'gradebook.db'}") as gradebook:
         path = f"formgrader/submissions/{gradebook.find_submission_notebook(FIRST, FIRST, 'a').id}/"
-    with jupyter_page(tmp_path / "out", chromium, path, ["-m", "jupyterlab"]) as page:
+    with jupyter_page(tmp_path / "out", chromium, "lab") as page:
+        page.get_by_role("menuitem", name="Nbgrader").wait_for()
+        page.goto(page.url.split("lab")[0] + path)
         page.wait_for_function("window.formgrader?.grades?.loaded")
         page.locator("input#leakage").fill("2")
         with page.expect_response(lambda response: response.request.method == "PUT"):

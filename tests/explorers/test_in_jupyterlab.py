@@ -4,7 +4,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.support.browser import explorer, handle, jupyter_page, run_all
+from tests.support.browser import explorer, handle, jupyter_page, run_cells, wait_until_idle
 from tests.support.notebooks import ROOT
 from textcat_exercises import reference
 from textcat_exercises.experiments import Setting
@@ -38,15 +38,12 @@ def test_each_explorer_follows_the_keyboard(chromium, wire, newsgroups, tmp_path
     ]
     shutil.copy(ROOT / "notebooks" / "playground" / "playground.ipynb", tmp_path)
     with jupyter_page(tmp_path, chromium, "lab/tree/playground.ipynb") as page:
-        run_all(page)
+        run_cells(page)
         for cell, label, presses, figure in moves:
             area = explorer(page, cell)
             slider = handle(area, label)
             slider.wait_for()
-            page.wait_for_function(
-                "jupyterapp.shell.currentWidget.content.widgets.every(c => c.model.executionState "
-                "!== 'running')"
-            )
+            wait_until_idle(page)
             before = area.locator("img.widget-image").get_attribute("src")
             expect(area.locator(".textcat-figures")).not_to_contain_text(figure)
             for _ in range(presses):

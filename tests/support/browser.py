@@ -29,7 +29,7 @@ LAB = [
 
 
 @contextlib.contextmanager
-def jupyter_page(folder, chromium, path, command=LAB, height=900):
+def jupyter_page(folder, chromium, path, height=900):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port, token = probe.getsockname()[1], secrets.token_hex()
@@ -37,7 +37,7 @@ def jupyter_page(folder, chromium, path, command=LAB, height=900):
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         folders = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR")
         server = psutil.Popen(
-            [sys.executable, *command, *options],
+            [sys.executable, *LAB, *options],
             cwd=folder,
             env=os.environ | dict.fromkeys(folders, home) | {"JUPYTER_TOKEN": token},
             stdout=subprocess.DEVNULL,
@@ -66,10 +66,18 @@ def _wait_for(port, server):
     raise RuntimeError("The Jupyter server ended before it listened.")
 
 
-def run_all(page):
+def run_cells(page, command="notebook:run-all-cells"):
     context = "window.jupyterapp?.shell.currentWidget?.sessionContext"
     page.wait_for_function(f"{context}?.session?.kernel?.status === 'idle'")
-    page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
+    page.evaluate("command => { window.jupyterapp.commands.execute(command) }", command)
+
+
+def wait_until_idle(page):
+    panel = "window.jupyterapp.shell.currentWidget"
+    page.wait_for_function(
+        f"{panel}.content.widgets.every(cell => cell.model.executionState !== 'running')"
+        f" && {panel}.sessionContext.session.kernel.status === 'idle'"
+    )
 
 
 def explorer(page, number):

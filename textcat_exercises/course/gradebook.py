@@ -54,7 +54,9 @@ class Gradebook(api.Gradebook):
     ) -> None:
         """Store the automatic scores. The cells in `changed` lose what was entered by hand."""
         self.update_or_create_student(student, last_name=name or None)
-        (submitted,) = self.update_or_create_submission(lesson, student).notebooks
+        # nbgrader queries while its new rows are half built, which SQLAlchemy warns about.
+        with self.db.no_autoflush:
+            (submitted,) = self.update_or_create_submission(lesson, student).notebooks
         own = submitted.notebook
         grades = {grade.cell_id: grade for grade in submitted.grades}
         comments = {comment.cell_id: comment for comment in submitted.comments}
