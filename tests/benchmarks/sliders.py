@@ -85,12 +85,13 @@ def main(folder):
         folder / "a.ipynb",
     )
     with jupyter_page(folder, shutil.which("chromium"), "lab/tree/a.ipynb") as page:
-        run_cells(page, "notebook:run-cell-and-select-next")
+        run_cells(page, "notebook:run-cell")
         wait_until_idle(page)
         baseline = None
         for number, (source, labels) in enumerate(CELLS.items(), start=1):
             start = time.perf_counter()
-            run_cells(page, "notebook:run-cell-and-select-next")
+            page.evaluate(f"jupyterapp.shell.currentWidget.content.activeCellIndex = {number}")
+            run_cells(page, "notebook:run-cell")
             area = explorer(page, number)
             area.locator("img").first.wait_for()
             first = time.perf_counter() - start

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from textcat_exercises import reference
-from textcat_exercises.estimators import rocchio, thresholding
+from textcat_exercises.estimators import rocchio, search, thresholding
 from textcat_exercises.estimators.search import NeighborIndex
 
 
@@ -19,7 +19,8 @@ def documents(rng, rows, terms):
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_search(seed):
+def test_search(seed, monkeypatch):
+    monkeypatch.setattr(search, "SHARD_DOCUMENTS", (12_000, 300, 40)[seed % 3])
     rng = np.random.default_rng(seed)
     size, terms = rng.integers(2, 700), rng.integers(1, 90)
     train, queries, k = (

@@ -83,7 +83,7 @@ def wait_until_idle(page):
 def explorer(page, number):
     """The output area of the cell with this index, scrolled into view."""
     page.evaluate(f"window.jupyterapp.shell.currentWidget.content.scrollToItem({number}, 'start')")
-    return page.locator(f".jp-Cell[data-windowed-list-index='{number}'] .jp-OutputArea")
+    return page.locator(f".jp-Cell[data-windowed-list-index='{number}'] .jp-Cell-outputArea")
 
 
 def handle(area, label):

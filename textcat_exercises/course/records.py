@@ -18,7 +18,7 @@ from .lessons import Lesson, grade_id, read_course_notebook, role
 
 FORMAT = 1
 COURSE_ID = "textcat"
-NBGRADER_CONFIG = f'''"""To mark written answers, run `jupyter lab` here, and open Nbgrader > Formgrader."""
+NBGRADER_CONFIG = f'''"""To mark written answers: `jupyter lab`, then Nbgrader > Formgrader."""
 
 c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "{COURSE_ID}"

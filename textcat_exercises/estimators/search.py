@@ -2,6 +2,8 @@
 
 import functools
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from math import ceil
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -12,10 +14,11 @@ from ..reference.arrays import Array, Matrix
 from ..reference.neighbors import SIMILARITY_DECIMALS
 
 # A term in this share of the documents costs less in a dense product than in a sparse one.
-FREQUENT_SHARE = 0.08
-MOST_FREQUENT_TERMS = 32
+FREQUENT_SHARE = 0.1
+MOST_FREQUENT_TERMS = 16
 BLOCK_ROWS = 32
-BLOCK_BYTES = 8_000_000
+# Shards keep a block of similarities in the processor's cache, however large the training set.
+SHARD_DOCUMENTS = 12_000
 GROUPS_PER_NEIGHBOR = 8
 ROUNDING = 10.0**-SIMILARITY_DECIMALS
 
@@ -24,6 +27,45 @@ _thread_pools = functools.cache(ThreadpoolController)
 
 class NeighborIndex:
     """Training documents, as rows of unit length with no negative weight, ready to be searched."""
+
+    def __init__(self, train: Matrix) -> None:
+        train = sparse.csr_array(train, dtype=float)
+        self.size = train.shape[0]
+        bounds = np.linspace(0, self.size, ceil(self.size / SHARD_DOCUMENTS) + 1).astype(int)
+        self._shards = [(start, Shard(train[start:stop])) for start, stop in pairwise(bounds)]
+
+    def search(self, queries: Matrix, k: int, n_jobs: int | None = -1) -> tuple[Array, Array]:
+        """(indices, similarities), each (queries, k), nearest first; the lower index on a tie."""
+        if not 1 <= k <= self.size:
+            raise ValueError(f"k must be from 1 to the {self.size} training documents, not {k}.")
+        queries = sparse.csr_array(queries, dtype=float)
+        (_, first), *rest = self._shards
+        indices, similarities = first.search(queries, min(k, first.size), n_jobs)
+        for start, shard in rest:
+            more, theirs = shard.search(queries, min(k, shard.size), n_jobs)
+            indices, similarities = (
+                np.hstack([indices, start + more]),
+                np.hstack([similarities, theirs]),
+            )
+            best = np.argsort(-similarities, axis=1, kind="stable")[:, :k]
+            indices, similarities = (
+                np.take_along_axis(a, best, 1) for a in (indices, similarities)
+            )
+        return indices, similarities
+
+    def search_others(self, train: Matrix, k: int, n_jobs: int | None = -1) -> tuple[Array, Array]:
+        """Search for the training documents themselves, none being its own neighbour."""
+        if not 1 <= k < self.size:
+            raise ValueError(f"k must be from 1 to the {self.size - 1} other documents, not {k}.")
+        indices, similarities = self.search(train, k + 1, n_jobs)
+        is_self = indices == np.arange(self.size)[:, None]
+        # Duplicates can crowd a document out of its own list; then the farthest goes.
+        is_self[~is_self.any(axis=1), -1] = True
+        return indices[~is_self].reshape(-1, k), similarities[~is_self].reshape(-1, k)
+
+
+class Shard:
+    """The few frequent terms as a dense matrix, and the rest as lists of postings."""
 
     def __init__(self, train: Matrix) -> None:
         by_term = sparse.csr_array(train, dtype=float).T.tocsr()
@@ -36,13 +78,9 @@ class NeighborIndex:
         is_rare[self.frequent] = 0
         self.postings = sparse.csr_array(sparse.diags_array(is_rare) @ by_term)
 
-    def search(self, queries: Matrix, k: int, n_jobs: int | None = -1) -> tuple[Array, Array]:
-        """(indices, similarities), each (queries, k), nearest first; the lower index on a tie."""
-        if not 1 <= k <= self.size:
-            raise ValueError(f"k must be from 1 to the {self.size} training documents, not {k}.")
-        queries = sparse.csr_array(queries, dtype=float)
+    def search(self, queries: Matrix, k: int, n_jobs: int | None) -> tuple[Array, Array]:
         frequent_part = queries[:, self.frequent].toarray()
-        n_queries, height = len(frequent_part), self._block_height()
+        n_queries, height = len(frequent_part), BLOCK_ROWS
         indices, similarities = np.empty((n_queries, k), np.intp), np.empty((n_queries, k))
 
         def search_blocks(starts: range) -> None:
@@ -62,19 +100,6 @@ class NeighborIndex:
         with _thread_pools().limit(limits=1, user_api="blas"), ThreadPoolExecutor(workers) as pool:
             list(pool.map(search_blocks, [starts[worker::workers] for worker in range(workers)]))
         return indices, similarities
-
-    def search_others(self, train: Matrix, k: int, n_jobs: int | None = -1) -> tuple[Array, Array]:
-        """Search for the training documents themselves, none being its own neighbour."""
-        if not 1 <= k < self.size:
-            raise ValueError(f"k must be from 1 to the {self.size - 1} other documents, not {k}.")
-        indices, similarities = self.search(train, k + 1, n_jobs)
-        is_self = indices == np.arange(self.size)[:, None]
-        # Duplicates can crowd a document out of its own list; then the farthest goes.
-        is_self[~is_self.any(axis=1), -1] = True
-        return indices[~is_self].reshape(-1, k), similarities[~is_self].reshape(-1, k)
-
-    def _block_height(self) -> int:
-        return int(np.clip(BLOCK_BYTES // (8 * self.size) // 8 * 8, 8, BLOCK_ROWS))
 
     def _rare_term_products(self, queries: Matrix, start: int, stop: int) -> Matrix:
         """Each query's scaled postings, end to end in its row; making it dense sums them."""

@@ -129,9 +129,9 @@ CHOOSE_K_AND_P = Exercise(
     points=3,
     banned=["textcat_exercises.reference.comparison.validation_f1"],
     cases=[
-        Case("ordinary", _validation_set),
+        Case("ordinary", lambda rng, _: _validation_set(rng, 0), 2),
         Case("close contests", _telling_validation_set, len(WRONG_CHOICES)),
-        Case("one value of k", lambda rng, draw: _validation_set(rng, draw // 2, 1, 4), 4),
+        Case("one value of k", lambda rng, _: _validation_set(rng, 1, 1, 4), 4),
     ],
     probe=Probe(_large_validation_set, scale=100, seconds=25),
     mistakes=CHOICE_MISTAKES,
