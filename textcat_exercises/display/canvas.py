@@ -90,7 +90,7 @@ class Stage:
         self._figure = Figure(figsize=(WIDTH / DPI, HEIGHT / DPI), dpi=DPI, facecolor="white")
         self._agg = FigureCanvasAgg(self._figure)
         rows = -(-len(legend) // LEGEND_COLUMNS)
-        top = 12 + LEGEND_ROW * (rows + any(frame.title for frame in frames))
+        top = 18 + LEGEND_ROW * (rows + any(frame.title for frame in frames))
         share = WIDTH / len(frames)
         for place, frame in enumerate(frames):
             left, width = (place * share + 72) / WIDTH, (share - 88) / WIDTH

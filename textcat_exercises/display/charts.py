@@ -153,8 +153,9 @@ def thresholds_chart(
     trade_off = [_line(curve.x, curve.y, Style("#777"))]
     styles = [Style(c, ":", m, 1.6, 7) for c, m in ((GREEN, "^"), (PINK, "D"), (SKY, "v"))]
     styles = [*styles[: len(rules)], Style("#000", "-", "o", 1, 7)]
-    for point, style in zip([*rules, chosen], styles, strict=True):
-        histogram.append(_upright(point.threshold, style))
+    for place, (point, style) in enumerate(zip([*rules, chosen], styles, strict=True)):
+        histogram.append(_upright(point.threshold, style._replace(marker="")))
+        histogram.append(_line([point.threshold], [tallest / 2 ** (place + 1)], style))
         trade_off.append(_line([point.recall], [point.precision], style))
     xlim = float(edges[0]), float(edges[-1])
     return Chart(
@@ -183,7 +184,8 @@ def _curves(curves: Sequence[Curve]) -> list[Mark]:
         marks.append(_line(curve.x, curve.y, style))
         if len(curve.printed):
             overlay = PAPER._replace(color=style.color, marker=style.marker)
-            marks.append(_line(curve.x, curve.printed, overlay))
+            known = np.isfinite(curve.printed)
+            marks.append(_line(np.array(curve.x)[known], np.array(curve.printed)[known], overlay))
     return marks
 
 
