@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from .exercise import Exercise, Function, Mistake
 from .running import Attempt
-from .trials import Trial, is_right
+from .trials import Trial, draw, is_right, run
 from .values import conform
+
+TIE_BREAKS = 3
 
 
 class Diagnosis(NamedTuple):
@@ -17,16 +19,34 @@ class Diagnosis(NamedTuple):
     """The smallest trial that shows it."""
 
 
-def known_mistake(exercise: Exercise, answer: Function, trials: list[Trial]) -> Diagnosis | None:
+def known_mistake(
+    exercise: Exercise, answer: Function, trials: list[Trial], seed: int
+) -> Diagnosis | None:
     """The declared mistake that explains the most failures, if it explains half of them."""
+    suspects = _suspects(exercise, answer, trials)
+    # Where results have few possible values, two mistakes can agree by chance on all these inputs.
+    for other_seed in range(seed + 1, seed + 1 + TIE_BREAKS):
+        if len(suspects) < 2:
+            break
+        narrowed = replace(exercise, mistakes=[m for m in exercise.mistakes if m.name in suspects])
+        left = _suspects(narrowed, answer, run(exercise, answer, draw(exercise, other_seed)))
+        suspects = {name: suspects[name] for name in left} or suspects
+    return next(iter(suspects.values()), None)
+
+
+def _suspects(exercise: Exercise, answer: Function, trials: list[Trial]) -> dict[str, Diagnosis]:
+    """The mistakes that share first place, by name."""
     failed = [trial for trial in trials if not trial.passed]
-    best, most = None, (len(failed) - 1) // 2
+    best: dict[str, Diagnosis] = {}
+    most = (len(failed) + 1) // 2
     for mistake in exercise.mistakes:
         explanations = [_explained(exercise, example, trials) for example in mistake.examples]
         shown = _showing(mistake, answer, failed)
         for showing, count in [*explanations, (shown, len(shown))]:
-            if showing and count > most:
-                best, most = Diagnosis(mistake.name, mistake.message, smallest(showing)), count
+            if showing and count >= most:
+                best, most = best if count == most else {}, count
+                found = Diagnosis(mistake.name, mistake.message, smallest(showing))
+                best.setdefault(mistake.name, found)
     return best
 
 

@@ -26,8 +26,7 @@ def judge(exercise: Exercise, answer: Any, seed: int = HOME_SEED) -> Result:
     if not callable(answer):
         advice = (
             f"`{exercise.name}` is a `{cut(type(answer).__name__, 60)}` now, which cannot be "
-            "called."
-            "Did a later line assign to that name? Run the cell with your answer again."
+            "called. Did a later line assign to that name? Run the cell with your answer again."
         )
         return Result(exercise.name, "wrong", 0.0, exercise.points, advice, "name overwritten")
     with quiet():
@@ -91,7 +90,7 @@ def _assess(
             )
             kinds |= on_dense | {"sparse input": False}
             return kinds, Diagnosis("dense input only", advice, smallest(failed))
-    found = known_mistake(exercise, answer, trials)
+    found = known_mistake(exercise, answer, trials, seed)
     if not found and seed != HOME_SEED and 2 * len(failed) > len(trials):
         at_home = run(exercise, answer, draw(exercise, HOME_SEED))
         if all(trial.passed for trial in at_home):

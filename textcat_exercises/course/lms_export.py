@@ -98,8 +98,8 @@ class Export:
         if len(self._header) < 3 or not identifiers or not all(identifiers):
             raise TextcatError(
                 f"{self.path} is neither a Canvas gradebook, with the columns Student and ID, nor "
-                "a"
-                "Moodle grading worksheet, with an Identifier such as 'Participant 12' in each row."
+                "a Moodle grading worksheet, with an Identifier such as 'Participant 12' in each "
+                "row."
             )
         choices = {i: {name} for i, name in enumerate(self._names) if name == "grade"}
         self.column = self._choose(choices or {i: {n} for i, n in enumerate(self._names)}, column)
@@ -139,8 +139,7 @@ class Export:
         if not maximum or maximum < 0:
             raise TextcatError(
                 f"{self.path} needs a number above 0 as the {where} of "
-                f"{self._header[self.column]!r},"
-                f"not {text!r}."
+                f"{self._header[self.column]!r}, not {text!r}."
             )
         return maximum
 

@@ -23,14 +23,13 @@ def refuse_mismatch(export: Export, intake: Intake) -> None:
     if intake.layout == "Canvas" and any(owner.id.startswith("anon_") for owner in students):
         raise TextcatError(
             "These submissions are anonymous, and Canvas's export has no anonymous ids to match "
-            "them"
-            "with. Grade without --gradebook, and enter the totals from grades.csv in SpeedGrader."
+            "them with. Grade without --gradebook, and enter the totals from grades.csv in "
+            "SpeedGrader."
         )
     if not any(lines_of(owner, export, intake.layout) for owner in students):
         raise TextcatError(
             f"No submission belongs to a student in {export.path}. Are both from the same "
-            "assignment?"
-            "For Moodle teams, the worksheet needs its Group column."
+            "assignment? For Moodle teams, the worksheet needs its Group column."
         )
 
 

@@ -82,8 +82,7 @@ def release(root: Path) -> list[Path]:
     if worked := [str(path) for path in stale if path.exists() and _holds_work(path, root)]:
         raise TextcatError(
             "Nothing was released, since this would overwrite changes made in "
-            f"{', '.join(worked)}."
-            f"Move or delete that, and make lasting changes in {MASTERS}/."
+            f"{', '.join(worked)}. Move or delete that, and make lasting changes in {MASTERS}/."
         )
     for path, content in stale.items():
         write_atomically(path, content)
