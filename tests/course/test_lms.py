@@ -131,6 +131,15 @@ def test_canvas(tmp_path):
     assert grade(tmp_path, archive, resaved(export), "--column", "Lab 1")[1] == resaved(filled)
 
 
+def test_a_canvas_group_is_pointed_out(tmp_path):
+    files = {"group_1_11_500_lab.ipynb": SOLVED, "lateb_12_501_lab.ipynb": NATS}
+    archive = make_zip(tmp_path / "submissions.zip", files)
+    output, filled = grade(tmp_path, archive, CANVAS.format("", "", ""), "--column", "77")
+    assert filled == CANVAS.format("5.00", "4.00", "")
+    assert "group_1 (11): looks like a group" in output
+    assert output.count("looks like a group") == 1
+
+
 @pytest.mark.parametrize("system", ["as downloaded", "macOS", "Windows"])
 def test_moodle(system, tmp_path):
     files, entry = MOODLE_FILES, zipfile.ZipInfo

@@ -64,6 +64,12 @@ def fill(export: Export, rows: list[Row], layout: str, overwrite: bool) -> tuple
     handed_in = [row for row in rows if row.status != "missing"]
     matches = [(row, lines_of(row.owner, export, layout)) for row in handed_in]
     left += [f"{_who(row.owner)}: is not in the gradebook" for row, lines in matches if not lines]
+    left += [
+        f"{_who(row.owner)}: looks like a group. Canvas's files name only {lines[0].name}, so "
+        "enter the other members' grades yourself"
+        for row, lines in matches
+        if layout == "Canvas" and lines and _is_canvas_group(row.owner, lines[0])
+    ]
     rows_by_line: dict[str, list[Row]] = {}
     for row, lines in matches:
         for student in {line.id for line in lines}:
@@ -106,6 +112,12 @@ def _words(name: str) -> set[str]:
     folded = unicodedata.normalize("NFKD", name.casefold())
     plain = "".join(c for c in folded if not unicodedata.combining(c) and c not in "'’")
     return {word for word in re.findall(r"(?:[^\W_]|\ufffd)+", plain) if "\ufffd" not in word}
+
+
+def _is_canvas_group(owner: Owner, line: Line) -> bool:
+    """A Canvas file is named after the person, without spaces, or else after the group."""
+    in_file_name = "".join(_words(owner.name))
+    return bool(in_file_name) and not any(word in in_file_name for word in _words(line.name))
 
 
 def _is_named(line: Line, owner: Owner) -> bool:
