@@ -13,51 +13,64 @@ from ..checking import Case, Exercise, Mistake, Probe
 from ..checking.exercise import Arguments
 from ..checking.values import close
 from ..reference.arrays import Array
-from ..reference.comparison import validation_f1
 from . import samples
 from .knn import BY_RANK, ranks, votes
 
 
 def _validation_set(
-    rng: Generator, size: int, ks: int = 3, ps: int = 3, empty: int = 0
+    rng: Generator, size: int, ks: int = 3, ps: int = 3, empty: int = 0, wrong: Any = None
 ) -> Arguments:
-    """Data on which one (k, p) is best. With 15 training documents no quota ends in a half."""
+    """Data on which one (k, p) is best, and the `wrong` method picks another.
+
+    With 15 training documents no quota ends in a half.
+    """
 
     def draw() -> Arguments:
         Y_train, Y_valid = samples.labels(rng, 15, 3), samples.labels(rng, 9 + 7 * size, 3)
-        indices = np.array([rng.permutation(15)[:9] for _ in Y_valid])
+        indices = rng.random((len(Y_valid), 15)).argsort(axis=1)[:, :9]
         similarities = -np.sort(-(rng.random(indices.shape) ** 2), axis=1)
         similarities[:empty] = 0
         chosen_ks = rng.choice(np.arange(1, 10), ks, replace=False).tolist()
         chosen_ps = rng.choice([0.5, 1, 1.5, 2, 3, 4, 6], ps, replace=False).tolist()
         return indices, similarities, Y_train, Y_valid, chosen_ks, chosen_ps
 
-    def has_one_winner(drawn: Arguments) -> bool:
-        *_, second, best = sorted(validation_f1(*drawn[:4], *pair) for pair in product(*drawn[4:]))
-        return best - second > 1e-4
+    def is_telling(drawn: Arguments) -> bool:
+        merits = _merits(*drawn)
+        *_, second, best = sorted(merits, key=merits.__getitem__)
+        return merits[best] - merits[second] > 1e-4 and (not wrong or wrong(*drawn) != best)
 
-    return samples.until(draw, has_one_winner)
+    return samples.until(draw, is_telling)
 
 
-def _choose(
+def _merits(
+    indices: Array,
+    similarities: Array,
+    train: Array,
+    valid: Array,
+    *grid: Any,
     merit: Callable[..., float] = lambda *both: reference.micro_average(*both).f1,
     thresholds: Callable[..., Any] = lambda scores, train, valid: reference.proportional_thresholds(
         scores, train.mean(axis=0)
     ),
     decide: Callable[..., Array] = reference.decide,
     columns: Callable[[int], slice] = slice,
-) -> Callable[..., tuple[int, float]]:
-    """`choose_k_and_p`, with one of its steps replaced."""
+) -> dict[tuple[int, float], float]:
+    """Each (k, p)'s validation result. Dense, as sparse matrices would slow the search for data."""
+    signs = 2.0 * train[indices] - 1
 
-    def answer(indices: Array, similarities: Array, train: Array, valid: Array, *grid: Any) -> Any:
-        def measure(pair: tuple[int, float]) -> float:
-            kept = columns(pair[0])
-            scores = reference.knn_neg_scores(
-                indices[:, kept], similarities[:, kept], train, pair[1]
-            )
-            return merit(valid, decide(scores, thresholds(scores, train, valid)))
+    def measure(k: int, p: float) -> float:
+        scores = (signs * similarities[:, :, None] ** p)[:, columns(k)].sum(axis=1)
+        return merit(valid, decide(scores, thresholds(scores, train, valid)))
 
-        return max(product(*grid), key=measure)
+    return {pair: measure(*pair) for pair in product(*grid)}
+
+
+def _choose(**steps: Any) -> Callable[..., tuple[int, float]]:
+    """`choose_k_and_p`, with some of its steps replaced."""
+
+    def answer(*arguments: Any) -> tuple[int, float]:
+        merits = _merits(*arguments, **steps)
+        return max(merits, key=merits.__getitem__)
 
     return answer
 
@@ -117,11 +130,7 @@ WRONG_CHOICES = [example for mistake in CHOICE_MISTAKES[:-1] for example in mist
 
 def _telling_validation_set(rng: Generator, number: int) -> Arguments:
     """A wrong method often picks the right pair by luck. On this data, one of them does not."""
-    wrong = WRONG_CHOICES[number]
-    return samples.until(
-        lambda: _validation_set(rng, 0, ks=2, ps=1, empty=2),
-        lambda drawn: wrong(*drawn) != reference.choose_k_and_p(*drawn),
-    )
+    return _validation_set(rng, 0, ks=2, ps=1, empty=2, wrong=WRONG_CHOICES[number])
 
 
 CHOOSE_K_AND_P = Exercise(
