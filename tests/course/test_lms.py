@@ -219,12 +219,13 @@ def test_names(name, student, late):
     [
         (CANVAS.encode("cp1252"), "CSV UTF-8"),
         (b"", "neither a Canvas"),
+        (b"Autumn term\n" + CANVAS.encode(), "begins with 'Autumn term'"),
         (CANVAS.replace("7.00", "").encode(), "Points Possible"),
         (CANVAS.replace(",11,", ",1.1E+11,").encode(), "not a whole number"),
         (CANVAS.replace("3.50", "3,50").encode(), "more cells than the header"),
         (CANVAS[:120].encode() + b'\n"Cut', "well-formed"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_unusable_export_names_the_cause(content, message, tmp_path):
     (tmp_path / "export.csv").write_bytes(content)

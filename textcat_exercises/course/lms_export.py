@@ -43,6 +43,12 @@ class Export:
         if filled and filled[0][0].lower().startswith("sep="):
             del filled[0]
         self._header, *body = filled or [[]]
+        if body and sum(bool(name.strip()) for name in self._header) == 1:
+            title = "".join(self._header).strip()
+            raise TextcatError(
+                f"{path} begins with {title[:60]!r}, not with a row of column names. Delete any "
+                "title above them."
+            )
         self._names = [" ".join(name.split()).casefold() for name in self._header]
         for row in body:
             if any(cell.strip() for cell in row[len(self._header) :]):

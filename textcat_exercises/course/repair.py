@@ -99,7 +99,7 @@ class _Repair:
             return
         home = claimants[0]
         if len(claimants) > 1:
-            self._note(own, "was copied or split")
+            self._note(own, "its cell was duplicated or split")
         if home.metadata.get("tags", []) != own.metadata.get("tags", []):
             self._note(own, "restored its tags")
         # A student's copy ends where the hidden tests begin.
@@ -114,7 +114,7 @@ class _Repair:
     def _code_answer(self, own: Any, claimants: list[Cell]) -> None:
         names = defined_names(own.source)
         if len(claimants) > 1:
-            self._note(own, "was copied or split")
+            self._note(own, "its cell was duplicated or split")
         for cell in claimants:
             if cell.kind != "code" and (len(claimants) == 1 or names & defined_names(cell.source)):
                 cell.kind, cell.source = "code", re.sub(r"(?m)^```\w*$", "", cell.source)

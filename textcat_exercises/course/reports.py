@@ -96,7 +96,8 @@ def _section(folder: GradingFolder, rows: list[Row]) -> dict[str, Any]:
         for result in (
             result for result in results if result.status not in ("right", "not attempted")
         ):
-            key = result.name, result.mistake or "not diagnosed"
+            unnamed = "wrong, not diagnosed" if result.status == "wrong" else result.status
+            key = result.name, result.mistake or unnamed
             mistakes[key] += 1
             advice[key] = result.advice if result.mistake else "See these students' feedback pages."
     flagged = [
