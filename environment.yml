@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - alembic
   - click>=8.2
   - filelock
   - ipykernel>=6.29
@@ -20,6 +21,7 @@ dependencies:
   - psutil
   - scikit-learn>=1.6
   - scipy>=1.13
+  - sqlalchemy>=2
   - threadpoolctl
   - tqdm
   # For the tests.

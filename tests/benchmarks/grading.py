@@ -5,6 +5,7 @@ With sizes, it shows how time and memory grow with the class instead.
 
 import contextlib
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.benchmarks.timing import report
+from tests.benchmarks.timing import race, report
 from tests.support.notebooks import (
     FIRST,
     KL_IN_NATS,
@@ -50,31 +51,29 @@ def run(course, *command):
 
 
 def grade(course):
-    return run(
-        course,
-        "textcat_exercises",
-        "grade",
-        "submitted",
-        "--out",
-        "out",
-        "--course",
-        ".",
-        "--jobs",
-        "2",
-    )
+    options = ["--out", "out", "--course", ".", "--jobs", "2"]
+    return run(course, "textcat_exercises", "grade", "submitted", *options)
+
+
+def grade_afresh(course):
+    shutil.rmtree(course / "out", ignore_errors=True)
+    grade(course)
 
 
 def against_nbgrader(course):
     make_class(course / "submitted", 40)
-    ours, _ = grade(course)
     run(course, "nbgrader", "generate_assignment", FIRST, "--force")
-    theirs, _ = run(course, "nbgrader", "autograde", FIRST)
+    times, _ = race(
+        lambda: grade_afresh(course),
+        lambda: run(course, "nbgrader", "autograde", FIRST, "--force"),
+        rounds=3,
+    )
     run(course, "nbgrader", "export")
     plain = {row["student_id"]: float(row["score"]) for row in read_csv(course / "grades.csv")}
     assert plain == {
         student: float(row["score"]) for student, row in grades(course / "out").items()
     }
-    report("40 submissions / nbgrader autograde", ours, theirs, 1.7)
+    report("40 submissions / nbgrader autograde", *times, 1.7)
 
 
 def growth(course, size):

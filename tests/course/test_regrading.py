@@ -1,9 +1,12 @@
+import contextlib
+import os
+import sqlite3
 import subprocess
 import sys
 import time
 
 import pytest
-from nbgrader.api import Gradebook
+from nbgrader.api import Gradebook, get_alembic_version
 
 from tests.support.browser import jupyter_page
 from tests.support.notebooks import (
@@ -38,6 +41,16 @@ def mark(out, cell, score):
     with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as gradebook:
         gradebook.find_grade(cell, FIRST, FIRST, "a").manual_score = score
         gradebook.db.commit()
+
+
+def test_a_new_gradebook_needs_no_activated_environment(tmp_path, grade, monkeypatch):
+    Notebook().submit(tmp_path / "class", "a")
+    with monkeypatch.context() as patch:
+        patch.setenv("PATH", os.defpath)
+        assert grade()[1]["a"]["score"] == "10"
+    with contextlib.closing(sqlite3.connect(tmp_path / "out" / "gradebook.db")) as database:
+        versions = database.execute("SELECT * FROM alembic_version").fetchall()
+    assert versions == [(get_alembic_version(),)]
 
 
 def test_only_what_changed_is_graded_and_marks_follow_the_answer(tmp_path, grade):

@@ -5,8 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
+import sqlalchemy
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
-from nbgrader import api
+from nbgrader import api, dbutil
 from nbgrader.utils import determine_grade, is_solution, is_task
 
 from .lessons import Lesson, grade_id, points_of, role
@@ -21,7 +24,9 @@ class Mark(NamedTuple):
 
 class Gradebook(api.Gradebook):
     def __init__(self, folder: Path, course_id: str) -> None:
-        super().__init__(f"sqlite:///{folder.resolve() / 'gradebook.db'}", course_id)
+        url = f"sqlite:///{folder.resolve() / 'gradebook.db'}"
+        _stamp_if_new(url)
+        super().__init__(url, course_id)
 
     def register(self, lesson: Lesson) -> None:
         """Bring the lesson's cells up to date, which nbgrader refuses once it has submissions."""
@@ -108,3 +113,12 @@ class Gradebook(api.Gradebook):
                 own[cell].comment if cell in own else "",
             )
         return marks
+
+
+def _stamp_if_new(url: str) -> None:
+    """Left to do this, nbgrader runs `alembic`, which takes seconds and must be on the PATH."""
+    with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
+        if not sqlalchemy.inspect(connection).has_table(api.Assignment.__tablename__):
+            MigrationContext.configure(connection).stamp(
+                ScriptDirectory(dbutil.ALEMBIC_DIR), "head"
+            )
