@@ -224,13 +224,23 @@ def test_names(name, student, late):
         (CANVAS.replace(",11,", ",1.1E+11,").encode(), "not a whole number"),
         (CANVAS.replace("3.50", "3,50").encode(), "more cells than the header"),
         (CANVAS[:120].encode() + b'\n"Cut', "well-formed"),
+        (MOODLE.encode() + b"Total,,,,,168.00,,", "Identifier is 'Total'"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_an_unusable_export_names_the_cause(content, message, tmp_path):
     (tmp_path / "export.csv").write_bytes(content)
     with pytest.raises(TextcatError, match=message):
         Export(tmp_path / "export.csv", "Lab 1")
+
+
+def test_an_export_with_old_mac_line_ends_or_moved_columns(tmp_path):
+    text = "Lab 1 (77),ID,Student\r7.00,,Points Possible\r{},11,Zoë\r"
+    (tmp_path / "export.csv").write_bytes(text.format("").encode())
+    export = Export(tmp_path / "export.csv", None)
+    (line,) = export.lines
+    export.set_grade(line, line.maximum)
+    assert export.text() == text.format("7.00")
 
 
 def copies_in(source):

@@ -31,12 +31,13 @@ class Export:
     def __init__(self, path: Path, column: str | None) -> None:
         self.path, text = path, _read(path)
         self._bom = BOM * text.startswith(BOM)
-        self._line_end = "\r\n" if "\r\n" in text else "\n"
+        self._line_end = next((end for end in ("\r\n", "\n", "\r") if end in text), "\n")
         text = text.removeprefix(BOM)
         first = next((line for line in text.splitlines() if re.search(r"\w", line)), "")
         self._delimiter = max(",;\t", key=first.count)
         try:
-            self._rows = list(csv.reader(io.StringIO(text), delimiter=self._delimiter, strict=True))
+            lines = io.StringIO(text, newline="")
+            self._rows = list(csv.reader(lines, delimiter=self._delimiter, strict=True))
         except csv.Error as error:
             raise TextcatError(f"{path} is not a well-formed CSV file ({error}).") from error
         filled = [row for row in self._rows if any(cell.strip() for cell in row)]
@@ -79,9 +80,7 @@ class Export:
         titles = {i: CANVAS_ASSIGNMENT.fullmatch(name) for i, name in enumerate(self._names)}
         choices = {i: {found[0], found[1], found[2]} for i, found in titles.items() if found}
         self.column = self._choose(choices, column)
-        possible = [
-            row for row in body if "points possible" in (c.strip().lower() for c in row[:2])
-        ]
+        possible = [row for row in body if "points possible" in (c.strip().lower() for c in row)]
         maximum = self._maximum(
             _cell(possible[0], self.column) if possible else "", "Points Possible"
         )
@@ -101,6 +100,12 @@ class Export:
     def _moodle(self, body: list[list[str]], column: str | None) -> list[Line]:
         place = self._names.index("identifier") if "identifier" in self._names else 0
         identifiers = [MOODLE_IDENTIFIER.fullmatch(_cell(row, place)) for row in body]
+        if "identifier" in self._names and not all(identifiers):
+            stray = _cell(body[identifiers.index(None)], place)
+            raise TextcatError(
+                f"{self.path} has a row whose Identifier is {stray[:60]!r}, not one such as "
+                "'Participant 12'. Delete any row that is not a student's."
+            )
         if len(self._header) < 3 or not identifiers or not all(identifiers):
             raise TextcatError(
                 f"{self.path} is neither a Canvas gradebook, with the columns Student and ID, nor "
