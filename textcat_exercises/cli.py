@@ -14,6 +14,7 @@ from .errors import TextcatError
 FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 LINES_SHOWN = 12
+STUDENT_FOLDER = "my-course"
 course_option = click.option(
     "--course",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
@@ -39,20 +40,26 @@ def main() -> None:
 
 
 @main.command()
-@click.argument("folder", type=FOLDER, default="my-course")
+@click.argument("folder", type=click.Path(file_okay=False), default=STUDENT_FOLDER)
+@click.argument("options", nargs=-1, metavar="[-- JUPYTERLAB'S OPTIONS]")
 @course_option
 @click.option("--no-launch", is_flag=True, help="Copy the notebooks, and don't open JupyterLab.")
-def start(folder: Path, course: Path | None, no_launch: bool) -> None:
+def start(folder: str, options: tuple[str, ...], course: Path | None, no_launch: bool) -> None:
     """Put the notebooks in FOLDER (default: my-course), and open JupyterLab there."""
     from .course.lessons import Course
     from .course.start import copy_notebooks
 
-    copied, kept = copy_notebooks(Course(course), folder)
+    if folder.startswith("-"):
+        folder, options = STUDENT_FOLDER, (folder, *options)
+    if options and not options[0].startswith("-"):
+        raise click.UsageError("Give one folder. If its name has spaces, put it in quotes.")
+    copied, kept = copy_notebooks(Course(course), Path(folder))
     click.echo(f"Copied {len(copied)} files to {folder}.")
     for name in kept:
         click.echo(f"Kept your {name}. For a fresh copy, rename it and run this again.")
     if not no_launch:
-        sys.exit(subprocess.call([sys.executable, "-P", "-m", "jupyterlab"], cwd=folder))
+        command = [sys.executable, "-P", "-m", "jupyterlab", *options]
+        sys.exit(subprocess.call(command, cwd=Path(folder)))
 
 
 @main.command()

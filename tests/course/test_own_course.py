@@ -55,6 +55,21 @@ def test_release_never_overwrites_work(course):
     assert b"New title" in (course / "notebooks" / FILE).read_bytes() and notes.exists()
 
 
+def test_start_passes_options_to_jupyterlab(tmp_path, monkeypatch):
+    launched = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(
+        subprocess, "call", lambda command, cwd: launched.append((command[4:], cwd.name)) or 0
+    )
+    textcat("start", "--", "--notebook-dir=a//b", "--port", "9000")
+    textcat("start", "work", "--", "--allow-root")
+    assert "quotes" in textcat("start", "my", "work", exit_code=2)
+    assert launched == [
+        (["--notebook-dir=a//b", "--port", "9000"], "my-course"),
+        (["--allow-root"], "work"),
+    ]
+
+
 def test_start_keeps_work_and_opens_jupyterlab(tmp_path, monkeypatch):
     launched = []
     monkeypatch.setattr(
