@@ -2,8 +2,11 @@
 
 import ast
 import inspect
+import struct
+import sys
 import unicodedata
 import zipfile
+import zlib
 from pathlib import PurePosixPath
 
 import pytest
@@ -56,7 +59,7 @@ class Unflagged(zipfile.ZipInfo):
     encoding = "utf-8"
 
     def _encodeFilenameFlags(self):
-        return self.filename.encode(self.encoding, "replace"), self.flag_bits
+        return self.filename.encode(self.encoding, "replace"), self.flag_bits & ~sources.UTF8_FLAG
 
 
 class Windows(Unflagged):
@@ -188,6 +191,16 @@ def test_refusals_come_before_any_grading(files, export, message, tmp_path):
     archive = make_zip(tmp_path / "a.zip", files)
     assert message in grade(tmp_path, archive, export, "--column", column, exit_code=1)[0]
     assert not (tmp_path / "out").exists()
+
+
+def test_a_name_stored_in_the_unicode_extra_field(tmp_path):
+    entry, name = Windows("?/lab.ipynb"), "李/lab.ipynb".encode()
+    entry.extra = struct.pack("<HHBL", 0x7075, 5 + len(name), 1, zlib.crc32(b"?/lab.ipynb")) + name
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr(entry, SOLVED)
+    with sources.open_files(tmp_path / "a.zip") as (file,):
+        assert file.path.parts[0] == ("李" if sys.version_info >= (3, 12) else "?")
+        assert file.read() == SOLVED
 
 
 def test_large_and_damaged_archives(tmp_path, monkeypatch):

@@ -77,7 +77,10 @@ def _from_folder(root: Path, path: Path) -> File:
 
 def _from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> File:
     # macOS writes UTF-8 without setting the flag for it, and zipfile then assumes code page 437.
-    stored = entry.filename.encode("utf-8" if entry.flag_bits & UTF8_FLAG else "cp437")
+    # Since Python 3.12 it prefers the Unicode name that some Windows programs store as an extra.
+    has_unicode_name = Path(entry.filename) != Path(entry.orig_filename)
+    is_decoded = entry.flag_bits & UTF8_FLAG or has_unicode_name
+    stored = entry.filename.encode("utf-8" if is_decoded else "cp437")
     name = clean_name(stored.decode(errors="replace")).replace("\\", "/")
     if re.match(r"/|[A-Za-z]:", name) or ".." in name.split("/"):
         raise TextcatError(f"{archive.filename} was refused: its entry {name!r} leaves its folder.")
