@@ -109,6 +109,8 @@ def test_canvas(tmp_path):
         "(18): is not in",
     ):
         assert line in output
+    not_graded = output.partition("Files not graded")[2].partition("Written answers")[0]
+    assert "stray.txt" in not_graded and "brokenc" not in not_graded
     rows = grades(tmp_path / "out")
     assert (rows["12"]["late"], rows["16"]["status"], rows["16"]["score"]) == (
         "late",
