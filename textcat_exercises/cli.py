@@ -203,12 +203,7 @@ def grade(
         )
     failed = [f"{r.owner.id}: {r.record.problem}" for r in summary.rows if r.status == "failed"]
     _list("Failed", failed)
-    told = {row.record.problem for row in summary.rows if row.status == "failed"}
-    skipped = [
-        f"{path} {reason}"
-        for path, reason in summary.skipped
-        if f"{Path(path).name} {reason}" not in told
-    ]
+    skipped = [f"{path} {reason}" for path, reason in summary.skipped]
     more = [f"… and {len(skipped) - LINES_SHOWN} more"] * (len(skipped) > LINES_SHOWN)
     _list(f"Files not graded (all are in {out / 'skipped.csv'})", skipped[:LINES_SHOWN] + more)
     if unmarked := sum(row.unmarked or 0 for row in summary.rows):

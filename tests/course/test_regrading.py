@@ -53,6 +53,16 @@ def test_a_new_gradebook_needs_no_activated_environment(tmp_path, grade, monkeyp
     assert versions == [(get_alembic_version(),)]
 
 
+def test_a_failure_hides_nobody_elses_file_of_that_name(tmp_path):
+    for student in "ab":
+        Notebook().submit(tmp_path / "class", student, "lab.ipynb").write_bytes(b"")
+    Notebook().submit(tmp_path / "class", "b")
+    output = textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
+    assert "a: lab.ipynb is empty" in output and f"a/{FIRST}/lab.ipynb" not in output
+    assert f"b/{FIRST}/lab.ipynb is empty" in output
+    assert len(read_csv(tmp_path / "out" / "skipped.csv")) == 2
+
+
 def test_only_what_changed_is_graded_and_marks_follow_the_answer(tmp_path, grade):
     def standing():
         count, rows = grade()

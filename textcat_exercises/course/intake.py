@@ -33,6 +33,8 @@ class Submission(NamedTuple):
     chosen: Candidate | None = None
     problem: str = ""
     """Why there is nothing to grade, although something was handed in."""
+    unreadable: str = ""
+    """The path of the file that the problem names."""
 
 
 @dataclass
@@ -128,8 +130,9 @@ def _choose(owner: Owner, lesson: str, own: list[Candidate], handed_in: bool) ->
     if best and (best.attempts or not broken):
         return Submission(best.owner, lesson, best)
     if broken:
-        problem = f"{broken[-1].file.path.name} {broken[-1].problem}"
-        return Submission(broken[-1].owner, lesson, problem=problem)
+        last = broken[-1]
+        problem = f"{last.file.path.name} {last.problem}"
+        return Submission(last.owner, lesson, problem=problem, unreadable=str(last.file.path))
     has_nothing_usable = handed_in and not own
     return Submission(owner, lesson, problem="no file is a lesson's notebook" * has_nothing_usable)
 

@@ -30,6 +30,7 @@ class Summary:
     rows: list[Row]
     regraded: int
     skipped: list[tuple[str, str]]
+    """Without the files that a failed row names already."""
     filled: int = 0
     not_filled: list[str] = field(default_factory=list)
 
@@ -75,9 +76,9 @@ def grade_class(
                 write_reports(folder, rows, intake.skipped)
         except Timeout as error:
             raise TextcatError(f"Another `textcat grade` is at work in {out}.") from error
-    summary = Summary(
-        [r for r in rows if r.lesson.name in intake.lessons], regraded, intake.skipped
-    )
+    named = {submission.unreadable for submission in intake.submissions}
+    skipped = [(path, reason) for path, reason in intake.skipped if path not in named]
+    summary = Summary([r for r in rows if r.lesson.name in intake.lessons], regraded, skipped)
     if export:
         summary.filled, summary.not_filled = lms_upload.fill(
             export, summary.rows, intake.layout, overwrite
