@@ -12,11 +12,12 @@ import sys
 import time
 from pathlib import Path
 
-from tests.exercises.answers import run_cell
-from textcat_exercises import check, reference
+from tests.exercises.answers import SOURCES, load, run_cell
+from textcat_exercises import check
 from textcat_exercises.exercises.registry import BUILT_IN
 
 SET_UP = "import numpy as np\nfrom scipy import sparse\nfrom textcat_exercises import reference"
+MASTERS = load(SOURCES["masters"])
 # These describe the result, which is not yet naming the mistake.
 SYMPTOMS = {"broken property", "wrong shape", "wrong keys", "permuted", "fixed result"}
 SYMPTOMS |= {"constant factor", "NaN or infinity", "wrong kind of result"}
@@ -27,7 +28,7 @@ def verdict(path):
     text = path.read_text(encoding="utf-8")
     cell, bug, lines = re.fullmatch(r"(?s)(.*)# bug:(.*)# lines:(.*)", text).groups()
     # The student's earlier answers are taken to be right.
-    notebook = {other: getattr(reference, other, None) for other in BUILT_IN[name].earlier}
+    notebook = {other: MASTERS.get(other) for other in BUILT_IN[name].earlier}
     run_cell(cell, run_cell(SET_UP, notebook))
     start = time.process_time()
     result = check(name, notebook[name])

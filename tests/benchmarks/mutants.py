@@ -17,18 +17,16 @@ def text(new):
 
 
 def main(seeds=20, *names):
-    tried = unsteady_count = unfair = 0
+    tried = unsteady_count = 0
     for name in names or WITH_CASES:
         start = time.process_time()
         count, found = unsteady(name, "masters", int(seeds))
         tried, unsteady_count = tried + count, unsteady_count + len(found)
         print(f"{name}: {len(found)} of {count}, in {time.process_time() - start:.0f} CPU s")
-        for edit, passes_at_home, seed, kind in found:
+        for edit, seed, kind in found:
             old, new = next(iter(edit.changes.items()))
-            unfair += passes_at_home
-            at_home = "passes" if passes_at_home else "fails"
-            print(f"  {text(old)} → {text(new)}: {at_home} at home, not on seed {seed} ({kind})")
-    print(f"{unsteady_count} of {tried} edits are unsteady, and {unfair} of those pass at home")
+            print(f"  {text(old)} → {text(new)}: passes at home, not on seed {seed} ({kind})")
+    print(f"{unsteady_count} of {tried} edits are unsteady")
 
 
 if __name__ == "__main__":

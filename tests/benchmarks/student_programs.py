@@ -50,6 +50,17 @@ def first_fault(exercises, source):
     return next((result for result in results if result.status != "right"), None)
 
 
+def passes_plainly(task, prelude, program):
+    """By the data set's own inputs and outputs. Some programs broke a rule that no test checks."""
+    namespace = run_cell(prelude + "\n" + read(program), {})
+    inputs = (path for path in (task / "ans").iterdir() if path.name.startswith("input"))
+    return all(
+        repr(eval(read(path).strip(), namespace))
+        == read(task / "ans" / path.name.replace("input", "output")).strip()
+        for path in inputs
+    )
+
+
 def main(archive, every=1):
     counts, seconds = Counter(), []
     for task in sorted(zipfile.Path(archive, "data/").iterdir(), key=str):
@@ -60,7 +71,9 @@ def main(archive, every=1):
                 start = time.process_time()
                 fault = first_fault(exercises, prelude + "\n" + read(path))
                 counts[label] += 1
-                if (fault is None) != (label == "correct"):
+                if label == "wrong" and not fault and passes_plainly(task, prelude, path):
+                    counts["labelled wrong, but pass the task's tests"] += 1
+                elif (fault is None) != (label == "correct"):
                     counts["misjudged"] += 1
                     print(f"misjudged: {path.name}: {fault.advice if fault else 'passes'}")
                 elif fault:

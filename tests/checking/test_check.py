@@ -180,7 +180,7 @@ def test_grading_uses_other_inputs(monkeypatch):
     met.clear()
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     assert check("kl_divergence", recording).status == "right"
-    assert len(met) == 13 and sum(p not in at_home for p in met) > 6
+    assert len(met) == 13 + len(at_home) and sum(p not in at_home for p in met) > 6
 
 
 def test_an_answer_for_dense_input_only_is_told_so():

@@ -1,17 +1,25 @@
 """The search for the line, and the points that follow from it."""
 
+import ast
 import json
 import logging
+import re
 import tracemalloc
 from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from tests.exercises.answers import run_cell
 from textcat_exercises import check
 from textcat_exercises.checking import Result, running
+from textcat_exercises.checking.code.meter import Meter
+from textcat_exercises.checking.code.program import Program
+from textcat_exercises.checking.guards import TooSlow
 from textcat_exercises.checking.judging import judge
+from textcat_exercises.checking.search import Search
+from textcat_exercises.checking.trials import draw
 from textcat_exercises.checking.values import flat
 from textcat_exercises.exercises import student
 from textcat_exercises.exercises.registry import BUILT_IN
@@ -395,3 +403,123 @@ def test_the_grader_can_stop_the_search_and_draws_once(monkeypatch):
     assert checked("kl_divergence", KL).status == "right" and not offered
     result = checked("kl_divergence", KL.replace("+=", "="))
     assert offered == [result] and (result.line, result.points) == (None, 0)
+
+
+def test_a_list_that_an_edit_puts_into_itself_is_stopped():
+    """NumPy would unroll it until the memory is full."""
+    cell = "def f(n):\n    rows = []\n    rows.append(rows)\n    rows.append(rows)\n    return n"
+    meter = Meter()
+    meter.allow(100, 1000)
+    with pytest.raises(TooSlow):
+        Program(notebook(cell)["f"]).metered(meter)(1)
+
+
+@pytest.mark.parametrize("line", ["return X[:, ids / 0]", "X[:, list(ids / 0)] = 1"])
+def test_an_edit_cannot_index_a_sparse_matrix_with_nan(line):
+    """SciPy would crash the kernel."""
+    meter = Meter()
+    meter.allow(100, 1000)
+    copy = Program(notebook(f"def f(X, ids):\n    {line}")["f"]).metered(meter)
+    with np.errstate(all="ignore"), pytest.raises(IndexError, match="NaN"):
+        copy(sparse.csr_matrix(np.eye(2)), np.zeros(1))
+
+
+def test_no_edit_iterates_over_an_indexer():
+    cell = "def kl_divergence(p, q):\n    return sum(np.r_[0, p])"
+    exercise = BUILT_IN["kl_divergence"]
+    search = Search(exercise, Program(notebook(cell)["kl_divergence"]), draw(exercise, 0))
+    new = [new for edit in search.edits() for new in edit.changes.values() if type(new) is not list]
+    texts = [ast.unparse(node) for node in new]
+    assert texts and not [text for text in texts if re.search(r"np\.r_(?!\[)", text)]
+
+
+def test_a_right_earlier_answer_is_never_edited():
+    wrong = SELECTOR.replace("reverse=True", "reverse=False")
+    result = checked("MutualInformation", TABLE, FEATURES, wrong)
+    assert (result.line, result.source) == (7, wrong) and "select_features" not in result.advice
+
+
+def test_the_line_that_uses_a_value_is_named_beside_the_one_that_sets_it():
+    cell = CELLS.replace(
+        "    return (A * D - B * C) / len(Y) ** 2", "    n = len(Y)\n    return (A * D - B * C) / n"
+    )
+    advice = checked("simplified_chi_square", cell).advice
+    assert "line 12" in advice and "line 13" in advice
+
+
+def test_an_overwritten_sum_is_not_called_a_misconception():
+    cell = """\
+def select_features(X, y):
+    found = {}
+    for term, table in enumerate((contingency_table(X, y) + 1) / (len(y) + 4)):
+        total = 0
+        for t, c in np.ndindex(2, 2):
+            total = table[t, c] * np.log2(table[t, c] / table[t].sum() / table[:, c].sum())
+        found[term] = total
+    return found
+"""
+    result = checked("select_features", TABLE, cell)
+    assert (result.mistake, result.line) == ("", 6) and "earlier value" in result.advice
+
+
+def test_a_matching_result_outranks_a_symptom():
+    result = checked("simplified_chi_square", CELLS.replace("X > 0", "X == 1"))
+    assert result.mistake == "only a count of 1 is present"
+
+
+def test_a_return_inside_the_loop_over_k_is_told_so():
+    cell = """\
+def choose_k_and_p(indices, similarities, Y_train, Y_valid, ks, ps):
+    f1 = {}
+    for k in ks:
+        for p in ps:
+            scores = reference.knn_neg_scores(indices[:, :k], similarities[:, :k], Y_train, p)
+            taus = reference.proportional_thresholds(scores, Y_train.mean(axis=0))
+            f1[k, p] = reference.micro_average(Y_valid, reference.decide(scores, taus)).f1
+        return max(f1, key=f1.get)
+"""
+    result = checked("choose_k_and_p", cell)
+    assert (result.mistake, result.line) == ("the search cut short", 8)
+    assert "which loop" in result.advice
+
+
+def test_a_failed_assert_of_the_students_own_is_explained():
+    cell = KL.replace("    total = 0", "    assert np.isclose(p.sum(), 1)\n    total = 0")
+    result = checked("kl_divergence", cell)
+    assert (result.mistake, result.line) == ("own assert failed", 2)
+
+
+@pytest.mark.parametrize(
+    ("last_line", "mistake"),
+    [
+        ("np.argpartition(scores, -n)[-n:][::-1]", "only partly sorted"),
+        ("order[scores[order] >= scores[order[n - 1]]]", "all tied terms kept"),
+    ],
+)
+def test_selections_that_are_right_on_easy_inputs_lose_points(last_line, mistake):
+    cell = f"""\
+def select_terms(scores, aggressivity):
+    n, order = max(1, round(len(scores) * (1 - aggressivity))), np.argsort(-scores)
+    return {last_line}
+"""
+    result = checked("select_terms", cell)
+    assert result.points < result.max_points and result.mistake == mistake
+
+
+def test_an_answer_that_fails_at_home_fails_on_every_seed():
+    exercise = BUILT_IN["kl_divergence"]
+    unlucky = draw(exercise, 0)[0].arguments[0]
+
+    def answer(p, q):
+        return -1 if np.array_equal(p, unlucky) else exercise.reference(p, q)
+
+    results = [judge(replace(exercise, banned=()), answer, n, lambda _: False) for n in range(4)]
+    assert {result.points for result in results} == {1.5}
+
+
+def test_a_check_leaves_the_global_generator_alone_and_does_not_depend_on_it():
+    cell = KL.replace("return total", "return total + np.random.random()")
+    np.random.seed(5)  # noqa: NPY002
+    first = checked("kl_divergence", cell)
+    assert np.random.random() == np.random.RandomState(5).random()  # noqa: NPY002
+    assert checked("kl_divergence", cell).actual == first.actual

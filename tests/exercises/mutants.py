@@ -1,4 +1,7 @@
-"""The edit search as a mutation tester: an edit of a right answer passes on all seeds or none."""
+"""The edit search as a mutation tester: an edit of a right answer passes on all seeds or none.
+
+Grading runs the notebook's inputs too, so an edit that fails at home fails on every seed.
+"""
 
 import ast
 from typing import NamedTuple
@@ -12,17 +15,13 @@ from textcat_exercises.checking.search import Repair, Search
 from textcat_exercises.checking.trials import draw
 from textcat_exercises.exercises.registry import BUILT_IN
 
-# An edit that fails even the first input of each of these is taken to fail always.
-FIRST_SEEDS = 4
-
 
 class Unsteady(NamedTuple):
     edit: Edit
-    passes_at_home: bool
     seed: int
-    """The first on which the verdict is another."""
+    """The first on which it fails."""
     kind: str
-    """The case that refutes it on one of the two."""
+    """The case that refutes it there."""
 
 
 class Sweep:
@@ -31,32 +30,15 @@ class Sweep:
     def __init__(self, search, rounds):
         self.search, self.rounds = search, rounds
 
-    def refutation(self, answer, seed, likeliest=0):
+    def refutation(self, answer, seed):
         """The place of a trial that the answer fails, or None."""
-        trials = self.rounds[seed]
-        places = sorted(range(len(trials)), key=lambda place: place != likeliest)
-        return next((n for n in places if not self.search.gives_right(answer, trials[n])), None)
+        trials = enumerate(self.rounds[seed])
+        return next((n for n, trial in trials if not self.search.gives_right(answer, trial)), None)
 
     def unsteady(self, edits):
-        passing = []
-        for edit in edits:
-            answer = self.search.edited(edit)
-            if (place := self.refutation(answer, 0)) is None:
-                passing.append(edit)
-            else:
-                yield from self._passing_later(edit, answer, place)
+        passing = [edit for edit in edits if self.refutation(self.search.edited(edit), 0) is None]
         for group in self._groups(passing):
             yield from self._failing_later(group)
-
-    def _passing_later(self, edit, answer, place):
-        kind, is_near_miss = self.rounds[0][place].case.kind, place > 0
-        for seed in range(1, len(self.rounds)):
-            if seed >= FIRST_SEEDS and not is_near_miss:
-                return
-            if (place := self.refutation(answer, seed, place)) is None:
-                yield Unsteady(edit, False, seed, kind)
-                return
-            is_near_miss = is_near_miss or place > 0
 
     def _groups(self, edits):
         """Most edits that pass are harmless, so those of different places are run as one."""
@@ -78,7 +60,7 @@ class Sweep:
             for edit in list(group):
                 if (place := self.refutation(self._with([edit]), seed)) is not None:
                     group.remove(edit)
-                    yield Unsteady(edit, True, seed, self.rounds[seed][place].case.kind)
+                    yield Unsteady(edit, seed, self.rounds[seed][place].case.kind)
             answer = self._with(group)
 
     def _with(self, edits):

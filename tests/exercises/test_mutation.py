@@ -124,4 +124,4 @@ def test_mutants_lose_marks(name, monkeypatch):
 def test_an_edit_that_passes_at_home_passes_at_grading(name):
     count, found = unsteady(name, "masters", 6, Rank.COMMON)
     assert count > 10
-    assert [(one.edit.place.line, one.kind) for one in found if one.passes_at_home] == []
+    assert [(one.edit.place.line, one.kind) for one in found] == []

@@ -5,7 +5,8 @@ from typing import Any
 from .code.program import Program
 from .exercise import Exercise
 from .search import Repair, Search
-from .trials import HOME_SEED, Trial, draw, run
+from .trials import HOME_SEED, Trial, draw, run, tried, was_stopped
+from .values import close
 
 
 def with_stand_ins(exercise: Exercise, answer: Any) -> Program:
@@ -22,6 +23,35 @@ def with_stand_ins(exercise: Exercise, answer: Any) -> Program:
         if not all(trial.passed and not trial.seen.changed for trial in trials):
             program = Program(answer, program.stand_ins | {name: earlier.reference})
     return program
+
+
+def for_search(exercise: Exercise, program: Program, trials: list[Trial]) -> Program:
+    """The program with its earlier answers closed to edits, since they pass their own checks.
+
+    The references are quicker to run, and take their place if that changes no result.
+    """
+    used = program.helpers()
+    references = {
+        name: earlier.reference
+        for name, earlier in exercise.earlier.items()
+        if not earlier.judge and callable(used.get(name)) and used[name] is not earlier.reference
+    }
+    if references.keys() <= program.stand_ins.keys():
+        return program
+    alone = Program(program.answer, references)
+    answer, small = alone.runnable(), (trial for trial in trials if not trial.case.patience)
+    if not any(map(was_stopped, trials)) and all(_is_repeated(exercise, answer, t) for t in small):
+        return alone
+    closed = Program(program.answer, program.stand_ins)
+    closed.editable = [u for u in closed.units if any(u.node is own.node for own in alone.units)]
+    return closed
+
+
+def _is_repeated(exercise: Exercise, answer: Any, trial: Trial) -> bool:
+    seen = tried(exercise, answer, trial, describe=False).seen
+    if seen.value is None or trial.actual is None:
+        return seen.value is trial.actual and seen.error is trial.seen.error
+    return close(seen.value, trial.actual)
 
 
 def sharing_the_fault(exercise: Exercise, program: Program, repair: Repair) -> str:

@@ -1,6 +1,7 @@
 """Naming the known mistake behind failed trials."""
 
 from dataclasses import replace
+from itertools import islice, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from .code.program import Place
 from .exercise import Exercise, Function, Mistake
 from .running import Attempt, fresh
-from .trials import Trial, fresh_trials, is_right, run
+from .trials import Trial, fresh_trials, is_right, ran_out, run, tried, unstructured, was_stopped
 from .values import conform, flat
 
 # Where results have few possible values, a wrong answer agrees with an example by chance on one
@@ -16,6 +17,10 @@ from .values import conform, flat
 FEWEST_AGREEMENTS = 4
 # Computed real numbers don't agree by chance.
 FEWEST_EXACT_AGREEMENTS = 3
+# Some tiny inputs are outside what the exercise promises, and an answer may fail on those too.
+UNSTRUCTURED_FAILURES, MOST_MISSES = 9, 1 / 3
+
+Evidence = dict[Mistake, list[Trial]]
 
 
 class Diagnosis(NamedTuple):
@@ -35,14 +40,26 @@ def smallest(trials: list[Trial]) -> Trial:
 
 def known_mistake(exercise: Exercise, answer: Function, trials: list[Trial]) -> Diagnosis | None:
     """The declared mistake that explains most failures, if it explains too many for chance."""
-    suspects = [m for m in exercise.mistakes if _evidence(exercise, m, answer, trials, 1)]
+    # A large case that took too long says nothing about the mistake.
+    trials = [trial for trial in trials if not ran_out(trial)]
+    failed = [trial for trial in trials if not trial.passed]
+    suspects = [
+        m
+        for m in exercise.mistakes
+        if _by_example(exercise, m, trials, 1) or _by_symptom(m, answer, failed)
+    ]
     if not suspects:
         return None
     more = [*trials, *run(exercise, answer, fresh_trials(exercise))]
-    shown = {m: _evidence(exercise, m, answer, more, FEWEST_AGREEMENTS) for m in suspects}
-    best = max(shown, key=lambda mistake: len(shown[mistake]))
-    if not shown[best]:
+    shown = {m: _by_example(exercise, m, more, FEWEST_AGREEMENTS) for m in suspects}
+    shown = _likeliest(exercise, answer, {m: same for m, same in shown.items() if same})
+    if not shown:
+        # A symptom has more causes than a result has, so it is only the second choice.
+        failed = [trial for trial in more if not trial.passed]
+        shown = {m: failed for m in suspects if _by_symptom(m, answer, failed)}
+    if not shown:
         return None
+    best = max(shown, key=lambda mistake: len(shown[mistake]))
     visible = [trial for trial in shown[best] if any(trial is other for other in trials)]
     return Diagnosis(best.name, best.message, smallest(visible or shown[best]), mistake=best)
 
@@ -54,15 +71,39 @@ def shows(exercise: Exercise, mistake: Mistake, answer: Function, trial: Trial) 
     )
 
 
-def _evidence(
-    exercise: Exercise, mistake: Mistake, answer: Function, trials: list[Trial], fewest: int
+def _by_example(
+    exercise: Exercise, mistake: Mistake, trials: list[Trial], fewest: int
 ) -> list[Trial]:
     """The failures that show the mistake; none, if they are too few or others speak against it."""
-    failed = [trial for trial in trials if not trial.passed]
-    if all(_has_symptom(mistake, answer, trial) for trial in failed):
-        return failed
     explained = (_explained(exercise, example, trials, fewest) for example in mistake.examples)
     return max(explained, key=len, default=[])
+
+
+def _likeliest(exercise: Exercise, answer: Function, shown: Evidence) -> Evidence:
+    """A case's inputs share a structure, on which two methods can always pick the same result.
+
+    The inputs for working by hand have none, so there the two come apart.
+    """
+    exact = {m: same for m, same in shown.items() if _are_exact(same)}
+    if exact or not shown:
+        return exact
+    like = next(iter(shown.values()))[0]
+    others = (tried(exercise, answer, t) for t in unstructured(exercise, like))
+    finished = takewhile(lambda trial: not was_stopped(trial), others)
+    wrong = (trial for trial in finished if not trial.passed and trial.actual is not None)
+    failed = list(islice(wrong, UNSTRUCTURED_FAILURES))
+    misses = {m: sum(not shows(exercise, m, answer, trial) for trial in failed) for m in shown}
+    fewest = min(misses.values())
+    is_too_many = fewest > max(1, len(failed) * MOST_MISSES)
+    return {} if is_too_many else {m: same for m, same in shown.items() if misses[m] == fewest}
+
+
+def _are_exact(same: list[Trial]) -> bool:
+    return sum(map(_is_computed, same)) >= FEWEST_EXACT_AGREEMENTS
+
+
+def _by_symptom(mistake: Mistake, answer: Function, failed: list[Trial]) -> bool:
+    return all(_has_symptom(mistake, answer, trial) for trial in failed)
 
 
 def _has_symptom(mistake: Mistake, answer: Function, trial: Trial) -> bool:
@@ -87,9 +128,8 @@ def _explained(
         if 2 * misses > len(failed) or (misses > 1 and not same):
             return []
     # With a second bug, the answer parts from the example on some special cases.
-    is_exact = sum(map(_is_computed, same)) >= FEWEST_EXACT_AGREEMENTS
     is_only_large = all(trial.case.patience for trial in failed)
-    if not is_exact and (misses or (len(same) < fewest and not is_only_large)):
+    if not _are_exact(same) and (misses or (len(same) < fewest and not is_only_large)):
         return []
     # Where the answer is right, an example of its mistake must not go wrong either.
     for trial in (trial for trial in trials if trial.passed and trial.actual is not None):

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from . import scoring
+from . import causes, scoring
+from .code.flow import Flow
 from .code.program import Program
 from .diagnosis import Diagnosis, shows
-from .edits import COMPENSATING
+from .edits import COMPENSATING, LOSING
 from .edits.edit import Edit
 from .exercise import Exercise
 from .guards import TooSlow
@@ -18,6 +19,7 @@ from .working import first_missing, worked
 
 # These name the fault and its remedy, so that the search has nothing to add but the line.
 SELF_EXPLAINING = ("stub's raise left in", "exit called")
+MOST_LISTED = 3
 
 
 def explained(
@@ -79,9 +81,12 @@ def with_search(
     found: Diagnosis,
 ) -> tuple[Result, Repair | None]:
     """The result with a line, if an edit is found, and else with the way to the right value."""
-    search = Search(exercise, program, trials)
+    search = Search(exercise, causes.for_search(exercise, program, trials), trials)
     # Beside a named mistake, a partial edit or a pair mostly makes up for it on innocent lines.
     repair = search.find(only_single=bool(found.mistake))
+    if repair and repair.edits[0].about in LOSING and found.mistake and found.mistake.central:
+        # The code has the idea, and only loses a result on the way.
+        found = Diagnosis("", "", found.trial)
     if found.trial.seen.error is not TooSlow:
         found = found._replace(trial=_small_failure(exercise, program, found, search, repair))
     if repair and not found.name:
@@ -134,9 +139,8 @@ def _pointer(program: Program, repair: Repair, *, is_named: bool) -> str:
     if len(repair.edits) > 1:
         return sentence
     (edit,) = repair.edits
-    return " ".join(
-        filter(None, [sentence, "" if is_named else edit.about, _doubt(program, repair)])
-    )
+    about = edit.about if edit.about in LOSING or not is_named else ""
+    return " ".join(filter(None, [sentence, about, _doubt(program, repair)]))
 
 
 def _doubt(program: Program, repair: Repair) -> str:
@@ -145,13 +149,19 @@ def _doubt(program: Program, repair: Repair) -> str:
     if repair.rivals:
         where = ", or at ".join(_where(program, rival) for rival in repair.rivals)
         return f"If that code is as you meant it, look at {where}: a change there works too."
-    if edit.about in COMPENSATING and edit.reads_earlier_results:
-        return "If that code is as you meant it, look at where its variables get their values."
-    return ""
+    sources = Flow(edit.unit).sources(edit.place.line)
+    if edit.about not in COMPENSATING or not sources:
+        return ""
+    where = f" ({_listed(sources)})" * (len(sources) <= MOST_LISTED)
+    return f"If that code is as you meant it, look at where its variables get their values{where}."
 
 
 def _where(program: Program, edit: Edit) -> str:
-    function, (*others, last) = edit.unit.function.__qualname__, edit.lines
-    lines = f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
-    is_plain = len(program.units) == 1 or "<" in function
-    return lines + ("" if is_plain else f" (in `{function}`)")
+    function = edit.unit.function.__qualname__
+    is_plain = len(program.editable) == 1 or "<" in function
+    return _listed(edit.lines) + ("" if is_plain else f" (in `{function}`)")
+
+
+def _listed(lines: list[int]) -> str:
+    *others, last = lines
+    return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"

@@ -6,6 +6,7 @@ import ctypes
 import io
 import math
 import os
+import random
 import sys
 import threading
 import time
@@ -52,6 +53,23 @@ def quiet() -> Iterator[Output]:
         np.errstate(all="ignore"),
     ):
         yield output
+
+
+@contextlib.contextmanager
+def own_randomness() -> Iterator[None]:
+    """The notebook's global generators are afterwards as they were."""
+    states = random.getstate(), np.random.get_state()  # noqa: NPY002
+    try:
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])  # noqa: NPY002
+
+
+def reseed() -> None:
+    """A solver that shuffles, as `LinearSVC` does, then gives the same result at grading."""
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
 
 
 @contextlib.contextmanager

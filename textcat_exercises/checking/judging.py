@@ -12,7 +12,7 @@ from .code.program import Program
 from .diagnosis import Diagnosis, known_mistake, smallest
 from .exercise import Exercise
 from .explaining import explained, with_search
-from .guards import quiet, staying_alive
+from .guards import own_randomness, quiet, staying_alive
 from .result import Result
 from .symptoms import observe
 from .trials import HOME_SEED, Trial, densified, draw, run, was_stopped
@@ -33,12 +33,12 @@ def judge(
     before_search: Callable[[Result], bool] | None = None,
 ) -> Result:
     """`before_search` is given the result so far. If it returns False, that result is final."""
-    with quiet(), staying_alive(answer):
+    with quiet(), staying_alive(answer), own_randomness():
         if exercise.judge:
             return exercise.judge(exercise, answer, seed)
         if not callable(answer):
             return _not_callable(exercise, answer)
-        trials = run(exercise, answer, draw(exercise, seed))
+        trials = _run(exercise, answer, seed)
         if all(trial.is_faultless for trial in trials):
             return _right(exercise, trials)
         return _fault(exercise, answer, trials, seed, before_search)
@@ -48,11 +48,22 @@ def status(exercise: Exercise, answer: Any, seed: int) -> str:
     """ "right", "not attempted" or something else, with no time spent on feedback."""
     if exercise.judge or not callable(answer):
         return judge(exercise, answer, seed).status
-    with quiet(), staying_alive(answer):
-        trials = run(exercise, answer, draw(exercise, seed))
+    with quiet(), staying_alive(answer), own_randomness():
+        trials = _run(exercise, answer, seed)
         if all(trial.is_faultless for trial in trials):
             return "right"
         return "not attempted" if is_stub(exercise, Program(answer), trials) else "wrong"
+
+
+def _run(exercise: Exercise, answer: Any, seed: int) -> list[Trial]:
+    """An answer that fails at home does not pass at grading, however lucky the seed."""
+    trials = run(exercise, answer, draw(exercise, seed))
+    if seed == HOME_SEED or not all(trial.is_faultless for trial in trials):
+        return trials
+    # Banned calls and large inputs show on every seed, and take most of the time.
+    small = [trial for trial in draw(exercise, HOME_SEED) if not trial.case.patience]
+    at_home = run(replace(exercise, banned=()), answer, small)
+    return trials if all(trial.is_faultless for trial in at_home) else at_home
 
 
 def _not_callable(exercise: Exercise, answer: Any) -> Result:
@@ -81,7 +92,7 @@ def _fault(
         return unattempted(exercise)
     program = causes.with_stand_ins(exercise, answer)
     if program.stand_ins:
-        trials = run(exercise, program.runnable(), draw(exercise, seed))
+        trials = _run(exercise, program.runnable(), seed)
         if all(trial.is_faultless for trial in trials):
             return _through(next(iter(program.stand_ins)), _right(exercise, trials))
     is_fitted = False

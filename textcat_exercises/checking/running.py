@@ -1,6 +1,5 @@
 """One call of an answer, and everything that was seen of it."""
 
-import copy
 import reprlib
 import traceback
 from collections.abc import Sequence
@@ -12,8 +11,9 @@ from scipy import sparse
 
 from .code.copying import is_students
 from .code.program import Place, source_of
+from .code.recalling import duplicate
 from .exercise import Arguments, Exercise, Function
-from .guards import KEPT_OUTPUT, TooSlow, quiet, time_limit, watch_calls
+from .guards import KEPT_OUTPUT, TooSlow, quiet, reseed, time_limit, watch_calls
 from .values import WrongForm, conform, cut, dense, show
 
 CPU_SECONDS, WALL_SECONDS = 2.0, 30.0
@@ -61,6 +61,7 @@ def attempt(
     seen, copies = Attempt(), fresh(arguments)
     calls: list[str] = []
     seconds = CPU_SECONDS + more_seconds + 10 * (patience or 0)
+    reseed()
     with quiet() as output:
         try:
             with time_limit(seconds, max(WALL_SECONDS, 2 * seconds)):
@@ -85,17 +86,7 @@ def attempt(
 
 
 def fresh(arguments: Arguments) -> Arguments:
-    return tuple(map(_copied, arguments))
-
-
-def _copied(argument: Any) -> Any:
-    if type(argument) is not sparse.csr_matrix:
-        return copy.deepcopy(argument)
-    # A third of the cost of `copy`, which validates the matrix again.
-    duplicate = copy.copy(argument)
-    for name in ("data", "indices", "indptr"):
-        setattr(duplicate, name, getattr(argument, name).copy())
-    return duplicate
+    return tuple(map(duplicate, arguments))
 
 
 def changed_parameter(exercise: Exercise, before: Arguments, after: Arguments) -> str:

@@ -7,16 +7,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
+from .code.flow import Flow
 from .code.instrumenting import Changes
-from .code.meter import LIBRARY_CALL_STEPS, Meter
+from .code.meter import Meter
 from .code.program import Program
 from .code.sealing import sealed
 from .code.watching import BACKSTOP_SECONDS, narrowed
 from .edits import all_edits
 from .edits.batches import Batches
-from .edits.edit import Edit, Rank, Sorts, sort_of
+from .edits.edit import Edit, Rank, sort_of
 from .exercise import Exercise
 from .guards import TooSlow, time_limit
 from .running import Attempt, fresh
@@ -35,13 +35,15 @@ from .trials import (
 from .values import WrongForm, conform, flat
 
 # Budgets are counted in the meter's steps. The `checks` benchmark shows the time they take.
-STEPS_FOR_ONE_EDIT, STEPS_IN_ALL = 2_200_000, 2_700_000
+STEPS_FOR_ONE_EDIT, STEPS_IN_ALL = 1_700_000, 2_000_000
 STEPS_FOR_RIVALS, MOST_RIVALS = 500_000, 2
+STEPS_FOR_PARTIAL = 100_000
+FAR = 3
 STEPS_TO_CALL = 400
 MOST_NODES = 3000
 MOST_FIRST_EDITS = 4
 FAILURES_COUNTED = 8
-MOST_STATEMENTS = 400_000
+MOST_STEPS_A_CALL = 250_000
 
 
 class Repair(NamedTuple):
@@ -68,13 +70,12 @@ class Search:
         ]
         self.statements_an_entry = 40
         """How long an edited copy may run, for each entry of its input."""
-        self.sorts: Sorts = {}
         # What refuted the last near miss is likely to refute the next.
         self._refuting: list[Trial] = []
         self.batches = Batches(program, [], self.meter)
 
     def find(self, *, only_single: bool = False) -> Repair | None:
-        nodes = sum(len(unit.nodes) for unit in self.program.units)
+        nodes = sum(len(unit.nodes) for unit in self.program.editable)
         if not self.failing or not 0 < nodes <= MOST_NODES:
             return None
         with sealed():
@@ -86,7 +87,7 @@ class Search:
         with sealed():
             for trial in self.failing[:1] + small[-1:]:
                 self._record_sorts(trial)
-        edits = all_edits(self.program, self.sorts)
+        edits = all_edits(self.program)
         self.batches = Batches(self.program, edits, self.meter)
         return edits
 
@@ -117,11 +118,11 @@ class Search:
         return all(trial.passed for trial in best_reading(self.exercise, plain))
 
     def _find(self, only_single: bool) -> Repair | None:
+        edits = self.edits()
         baseline = self._baseline()
         if baseline is None:
             return None
         first, reached = baseline
-        edits = self.edits()
         promising: list[tuple[float, Edit]] = []
         untried = iter(edits)
         for edit in self._within(STEPS_FOR_ONE_EDIT, untried, reached):
@@ -136,13 +137,23 @@ class Search:
         return self._pair(promising[:MOST_FIRST_EDITS], edits) or self._partial(promising)
 
     def _rivals(self, found: Edit, untried: Iterable[Edit], reached: set[int]) -> tuple[Edit, ...]:
-        mending = [found]
+        """A slip can be made up for on the lines linked to it, so those come first."""
+        mending, distances = [found], Flow(found.unit).distances(found.place.line)
+
+        def remoteness(edit: Edit) -> int:
+            distance = distances.get(edit.place.line, FAR) if edit.unit is found.unit else FAR - 1
+            return min(distance, FAR) + edit.rank - 2 * (edit.about is found.about)
+
         elsewhere = (
             edit
-            for edit in untried
-            if edit.rank <= Rank.RARE and all(edit.place != other.place for other in mending)
+            for edit in sorted(untried, key=remoteness)
+            if all(
+                edit.place.line not in other.lines or edit.unit is not other.unit
+                for other in mending
+            )
         )
-        for edit in self._within(self.meter.steps + STEPS_FOR_RIVALS, elsewhere, reached):
+        budget = min(self.meter.steps + STEPS_FOR_RIVALS, STEPS_IN_ALL)
+        for edit in self._within(budget, elsewhere, reached):
             if self.gives_right(self.edited(edit), self.failing[0]) and self.confirms(edit.changes):
                 mending.append(edit)
             if len(mending) > MOST_RIVALS:
@@ -164,7 +175,7 @@ class Search:
 
     def _record_sorts(self, trial: Trial) -> None:
         def record(value: Any, node: int) -> Any:
-            self.sorts.setdefault(node, sort_of(value))
+            self.program.sorts.setdefault(node, sort_of(value))
             if issubclass(type(value), tuple) and hasattr(value, "_fields"):
                 self.program.fields |= dict.fromkeys(value._fields, value._fields)
             return value
@@ -225,6 +236,8 @@ class Search:
     def _partial(self, promising: list[tuple[float, Edit]]) -> Repair | None:
         """An edit that mends most failures and breaks nothing is very likely one of the bugs."""
         for _, edit in [pair for pair in promising if pair[0] >= 1][:MOST_FIRST_EDITS]:
+            if self.meter.steps > STEPS_IN_ALL + STEPS_FOR_PARTIAL:
+                break
             answer = self.edited(edit.changes)
             still = [t for t in self.trials if not self._tried(answer, t).is_faultless]
             failing = set(map(id, self.failing))
@@ -246,7 +259,7 @@ class Search:
         """1 if it passes, else its nearness. Nearly all edits end here, so it does the least."""
         self._start(trial)
         # Only here: a call that is recalled would escape the watch for banned ones.
-        self.meter.may_recall = True
+        self.meter.may_recall = not self.meter.watch
         exercise, value = self.exercise, None
         try:
             with time_limit(*BACKSTOP_SECONDS):
@@ -266,19 +279,16 @@ class Search:
     def _start(self, trial: Trial) -> None:
         self.meter.allow(*self._limits(trial))
         self.meter.watch = narrowed if trial.case.miniature else None
-        # Whatever handles sparse matrices is several times slower.
-        weight = 1 + 2 * sum(map(sparse.issparse, trial.arguments))
-        self.meter.library_steps = weight * LIBRARY_CALL_STEPS
-        self.meter.steps += (1 + weight) * STEPS_TO_CALL // 2
+        self.meter.steps += STEPS_TO_CALL
 
     def _notice_backstop(self, error: type[BaseException] | None) -> None:
         """If the clock had to step in, inside some library, the search ends."""
         if error is TooSlow and not self.meter.has_stopped:
             self.meter.steps += STEPS_IN_ALL
 
-    def _limits(self, trial: Trial) -> tuple[int, int]:
+    def _limits(self, trial: Trial) -> tuple[int, int, int]:
         statements = 300 + self.statements_an_entry * trial.size
-        return min(statements, MOST_STATEMENTS), 10_000 + 50 * trial.size
+        return statements, 10_000 + 50 * trial.size, MOST_STEPS_A_CALL
 
     def _tried(self, answer: Any, trial: Trial, **options: Any) -> Trial:
         self._start(trial)

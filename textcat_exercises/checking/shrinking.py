@@ -2,13 +2,12 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .exercise import Arguments, Exercise
-from .trials import HOME_SEED, Trial, draw, posed
+from .trials import HOME_SEED, Trial, draw, posed_like
 from .values import flat, size
 
 DRAWS_A_SIZE, SIZES = 16, 3
@@ -22,17 +21,8 @@ def simplest(exercise: Exercise, trial: Trial, test: Test) -> Trial:
     """A worked example, else the smallest input of round numbers, else `trial` cut down."""
 
     def failure(arguments: Arguments) -> Trial | None:
-        try:
-            candidate = posed(
-                exercise,
-                trial.case._replace(patience=None, miniature=None),
-                arguments,
-                trial.reference,
-            )
-        except Exception:
-            # The reference refuses it, so it is no fair input.
-            return None
-        return test(replace(candidate, convention=trial.convention))
+        candidate = posed_like(exercise, trial, arguments)
+        return test(candidate) if candidate else None
 
     found = next(filter(None, map(failure, _by_hand(exercise, trial))), None)
     if found or exercise.by_hand or trial.case.patience:

@@ -48,6 +48,12 @@ def _growing_default(program: Program) -> Place | None:
 
 
 def _unreadable(program: Program, trial: Trial) -> Diagnosis:
+    if trial.seen.error is AssertionError and "\n    assert" in trial.seen.crash:
+        advice = (
+            "An `assert` in your code is false for the input below, which is a fair one. Either "
+            "it asks for too much, or a line before it computes something else than you meant."
+        )
+        return Diagnosis("own assert failed", advice, trial)
     if trial.seen.error:
         return Diagnosis("", "The input below makes it fail. Try it in a cell of your own.", trial)
     own = (
@@ -78,7 +84,7 @@ def _observations(
     if isinstance(expected, dict) and actual.keys() != expected.keys():
         yield "wrong keys", f"The keys should be {cut(str(list(expected)), 100)}."
     if is_numeric(expected):
-        yield from _in_numbers(failed, trial)
+        yield from _in_numbers(trials, trial)
     elif all(_is_reordered(other.actual, other.expected) for other in failed):
         yield "permuted", PERMUTED
     for statement, holds in exercise.properties.items():
@@ -91,7 +97,8 @@ def _is_reordered(actual: Any, expected: Any) -> bool:
     return are_lists and sorted(map(repr, actual)) == sorted(map(repr, expected))
 
 
-def _in_numbers(failed: list[Trial], trial: Trial) -> Iterator[tuple[str, str]]:
+def _in_numbers(trials: list[Trial], trial: Trial) -> Iterator[tuple[str, str]]:
+    failed = [other for other in trials if other.actual is not None and not other.passed]
     actual, expected = trial.actual, trial.expected
     pairs = (
         zip(actual, expected, strict=True) if isinstance(expected, tuple) else [(actual, expected)]
@@ -107,7 +114,10 @@ def _in_numbers(failed: list[Trial], trial: Trial) -> Iterator[tuple[str, str]]:
     if got.shape != wanted.shape:
         return
     wrong = ~np.isclose(got, wanted, rtol=1e-4, atol=1e-6)
-    if wrong.any() and not np.isfinite(got[wrong]).any():
+    # Where a right result can be infinite, an infinity is no sign of bad arithmetic.
+    may_be_infinite = any(np.isinf(flat(other.expected)).any() for other in trials)
+    is_undefined = np.isnan(got) if may_be_infinite else ~np.isfinite(got)
+    if wrong.any() and is_undefined[wrong].all():
         yield (
             "NaN or infinity",
             "Only the entries that came out as NaN or infinite are wrong. Look for a division by "

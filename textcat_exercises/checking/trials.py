@@ -3,7 +3,7 @@
 import functools
 import time
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -23,6 +23,7 @@ HOME_SEED = 0
 ROUNDS_AT_HOME, MOST_REPEATED = 2, 5
 # For confirming an edit or a known mistake. Fixed, so that the verdict is the same everywhere.
 FRESH_SEEDS = (2**64 + 1, 2**64 + 2)
+UNSTRUCTURED_ROUNDS = 15
 MOST_DRAWS_KEPT = 200
 # Where the reference itself is slow, an answer gets this many times its time on top of the limit.
 TIMES_THE_REFERENCE = 20
@@ -87,6 +88,25 @@ def fresh_trials(exercise: Exercise) -> list[Trial]:
     return [trial for seed in FRESH_SEEDS for trial in draw(exercise, seed)]
 
 
+def unstructured(exercise: Exercise, like: Trial) -> Iterator[Trial]:
+    """Trials on the inputs for working by hand, judged by the same convention as `like`."""
+    if not exercise.by_hand:
+        return
+    generator = np.random.default_rng(HOME_SEED)
+    for step in (1, 2) * UNSTRUCTURED_ROUNDS:
+        if trial := posed_like(exercise, like, tuple(exercise.by_hand(generator, step))):
+            yield trial
+
+
+def posed_like(exercise: Exercise, like: Trial, arguments: Arguments) -> Trial | None:
+    """None if the reference refuses the input, which then is no fair one."""
+    case = like.case._replace(patience=None, miniature=None)
+    try:
+        return replace(posed(exercise, case, arguments, like.reference), convention=like.convention)
+    except Exception:
+        return None
+
+
 def posed(
     exercise: Exercise, case: Case, arguments: Arguments, reference: Function | None = None
 ) -> Trial:
@@ -149,9 +169,9 @@ def ran_out(trial: Trial) -> bool:
 
 def best_reading(exercise: Exercise, trials: list[Trial]) -> list[Trial]:
     """The trials as judged by the reference, or by the alternative that most of them meet."""
-    first, readings = trials[0], [trials]
-    if first.actual is None or all(trial.passed for trial in trials):
+    if all(trial.passed for trial in trials) or trials[0].actual is None:
         return trials
+    first, readings = trials[0], [trials]
     for convention, other in alternatives(exercise, first):
         expected = (posed(exercise, t.case, t.arguments, other).expected for t in trials)
         readings.append(
@@ -160,6 +180,8 @@ def best_reading(exercise: Exercise, trials: list[Trial]) -> list[Trial]:
                 for t, e in zip(trials, expected, strict=True)
             ]
         )
+        if all(trial.passed for trial in readings[-1]):
+            return readings[-1]
     # Of equals, a named convention that the exercise offers for this very result is shown.
     readings.sort(key=lambda reading: not reading[0].convention)
     # Passing the one trial that a reading was fitted to is no evidence for that reading.

@@ -48,17 +48,18 @@ def first_missing(
     for trial in sorted(usable, key=lambda trial: -trial.size)[:INPUTS_COMPARED]:
         computed = _numbers_by_node(exercise, program, trial)
         for name, value in exercise.steps(*fresh(trial.arguments)).items():
-            is_met = any(_is_computed(flat(reading), computed) for reading in _readings(value))
+            given = flat(trial.arguments)
+            is_met = any(_is_computed(flat(one), computed, given) for one in _readings(value))
             met[name] = met.get(name, True) and is_met
     names = list(met)
     reached = max((place + 1 for place, name in enumerate(names) if met[name]), default=0)
     if not names:
         return "", None
-    # A variable that bears a step's name is meant to be that step.
-    # A lone letter may be chance, such as `B` for a binary matrix.
+    # A variable that bears a step's name is meant to be that step, if another such is. Otherwise
+    # it may hold shares for counts, or be a chance letter, such as `B` for a binary matrix.
     places = {name: place for name in names if (place := _assignment(program, name))}
     for name, place in places.items():
-        if not met[name] and (len(name) > 1 or len(places) > 1):
+        if not met[name] and any(met[other] for other in places):
             return f"Your “{name}” differs from the one worked out below.", place
     if reached == len(names):
         return f"Your code gets “{names[-1]}” right, so look at what it does after that.", None
@@ -70,7 +71,7 @@ def first_missing(
         ), None
     return (
         f"Your code gets “{names[reached - 1]}” right. The first value below that does not turn up "
-        f"in it is “{names[reached]}”."
+        f"in it is “{names[reached]}”. If you meant to compute that, look there."
     ), None
 
 
@@ -101,10 +102,13 @@ def _numbers_by_node(exercise: Exercise, program: Program, trial: Trial) -> list
     return [np.unique(np.concatenate(values)) for values in found.values()]
 
 
-def _is_computed(wanted: Any, computed: list[Any]) -> bool:
-    """A counter passes through every small count, so it is no evidence of a whole number."""
+def _is_computed(wanted: Any, computed: list[Any], given: Any) -> bool:
+    """Whole numbers pass through any counter, and the input's are there anyway.
+
+    So those count only in an expression that never holds other numbers.
+    """
     wanted = np.unique(wanted[np.isfinite(wanted)])
-    if (wanted % 1 == 0).all():
+    if ((wanted % 1 == 0) | np.isin(wanted, given)).all():
         computed = [numbers for numbers in computed if np.isin(numbers, wanted).all()]
     numbers = np.unique(np.concatenate([np.zeros(1), *computed]))
     room = 1e-5 * np.abs(wanted) + 1e-7

@@ -44,6 +44,7 @@ def prepare_for_grading(names: Iterable[str], seed: int) -> None:
     with quiet():
         for name in BUILT_IN.keys() & set(names):
             draw(BUILT_IN[name], seed)
+            draw(BUILT_IN[name], HOME_SEED)
 
 
 def check(name: str, answer: Any = MISSING, *, points: float | None = None) -> Result:

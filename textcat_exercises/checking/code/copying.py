@@ -21,6 +21,7 @@ LIBRARY_PATHS = ("site-packages", "dist-packages", "<frozen ", sysconfig.get_pat
 IMMUTABLE = (int, float, complex, str, bytes, range, type(None), np.generic, np.ufunc, np.dtype)
 # Attributes that `type` makes anew for each class.
 MADE_WITH_CLASS = (types.GetSetDescriptorType, types.MemberDescriptorType)
+ENTRIES_OF_A_CLASS = 80
 
 
 class Inert:
@@ -197,6 +198,7 @@ class Copier:
         return self._namespaces[id(original)]
 
     def _class(self, original: type) -> type:
+        self.entries += ENTRIES_OF_A_CLASS
         bases = tuple(map(self.copy, original.__bases__))
         self._copies[id(original)] = duplicate = type(original)(original.__name__, bases, {})
         for name, member in vars(original).items():

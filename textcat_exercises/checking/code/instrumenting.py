@@ -17,7 +17,21 @@ COMPUTED = (ast.Call, ast.BinOp, ast.Compare)
 LEFT_ALONE = (ast.expr_context, ast.operator, ast.cmpop, ast.unaryop, ast.boolop, ast.pattern)
 NOT_VALUES = (ast.Starred, ast.Slice, ast.FormattedValue, ast.JoinedStr, ast.Constant)
 # One of these can make a huge number or list from small ones, in a step that can't be interrupted.
-EXPLOSIVE = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
+EXPLOSIVE: dict[type, str] = {ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
+OPERATORS: dict[type, str] = {
+    **EXPLOSIVE,
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Div: "truediv",
+    ast.MatMult: "matmul",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Eq: "eq",
+    ast.NotEq: "ne",
+}
+GROWING = ("append", "extend", "insert")
 SPARSE_PARTS = ("data", "indices", "indptr", "row", "col", "coords")
 
 
@@ -25,8 +39,14 @@ class Instrumenter:
     """Only the path from the root to a change is built anew, since thousands of edits are tried."""
 
     def __init__(
-        self, root: Definition, code: CodeType, parents: Mapping[ast.AST, Any], everything: bool
+        self,
+        root: Definition,
+        code: CodeType,
+        parents: Mapping[ast.AST, Any],
+        everything: bool,
+        sorts: Mapping[int, str],
     ) -> None:
+        self.sorts = sorts
         self.root, self.code, self.parents, self.everything = root, code, parents, everything
         self._built: dict[ast.AST, Any] = {}
         self._stale: set[ast.AST] = set()
@@ -92,19 +112,34 @@ class Instrumenter:
         if isinstance(new, ast.comprehension):
             new.ifs = [_hook("__at__", _constant(0)), *new.ifs]
         elif isinstance(new, ast.Call):
+            if getattr(old.func, "attr", "") in GROWING and new.args:
+                new.args[-1] = _hook("__put__", new.args[-1])
             new.func = _hook("__callee__", new.func)
-        elif isinstance(new, ast.Subscript):
-            new.value = _hook("__indexed__", new.value)
         elif isinstance(new, ast.Attribute) and new.attr in SPARSE_PARTS:
             new.value = _hook("__opened__", new.value)
-        elif isinstance(new, ast.BinOp) and type(new.op) in EXPLOSIVE:
-            new = _hook("__apply__", _constant(EXPLOSIVE[type(new.op)]), new.left, new.right)
+        elif isinstance(new, ast.BinOp) and type(new.op) in OPERATORS:
+            if type(new.op) in (*EXPLOSIVE, ast.MatMult) or self._meets_sparse(old):
+                new = _hook("__apply__", _constant(OPERATORS[type(new.op)]), new.left, new.right)
+        elif isinstance(new, ast.Compare) and self._meets_sparse(old):
+            if len(new.ops) == 1 and (name := OPERATORS.get(type(new.ops[0]))):
+                new = _hook("__apply__", _constant(name), new.left, *new.comparators)
+        elif isinstance(new, ast.Subscript) and self.sorts.get(id(old.value), "sparse") == "sparse":
+            index = ast.Subscript(ast.Name("__s__", LOAD, **POSITION), new.slice, LOAD, **POSITION)
+            new.slice = _hook("__index__", index)
+            if _is_value(old):
+                new = _hook("__apply__", _constant("getitem"), new.value, new.slice)
         if isinstance(old, COMPUTED) or (self.everything and _is_value(old)):
             return _hook("__seen__", new, _constant(id(old)))
         return new
 
+    def _meets_sparse(self, node: ast.AST) -> bool:
+        """Only then is an operator slow enough to go through the meter."""
+        return any(self.sorts.get(id(part)) == "sparse" for part in ast.iter_child_nodes(node))
+
     def _statement(self, old: ast.stmt, new: Any) -> list[ast.stmt]:
         statements = [ast.Expr(_hook("__at__", _constant(id(old))), **POSITION), new]
+        if isinstance(old, ast.Assign | ast.AugAssign):
+            new.value = _hook("__put__", new.value)
         if isinstance(old, ast.AugAssign):
             fields = dict(ast.iter_fields(new.target)) | {"ctx": LOAD}
             current = type(new.target)(**fields, **POSITION)

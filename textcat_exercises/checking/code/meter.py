@@ -3,7 +3,6 @@
 Nothing here reads a clock, so a busy machine gives the same counts as an idle one.
 """
 
-import copy
 import functools
 import itertools
 import math
@@ -17,24 +16,25 @@ import numpy as np
 from scipy import sparse
 
 from ..guards import TooSlow
-from .copying import Inert
+from .copying import PACKAGE, Inert
 from .instrumenting import FILE
-from .recalling import fingerprint, is_reference
+from .recalling import Memory, is_estimator
 
 # What things cost, in steps. A step is a plain statement, about a third of a microsecond.
-ARRAY_STEPS, SPARSE_STEPS, NUMPY_CALL_STEPS, LIBRARY_CALL_STEPS = 6, 150, 15, 450
+ARRAY_STEPS, SPARSE_STEPS, NUMPY_CALL_STEPS, LIBRARY_CALL_STEPS = 6, 200, 15, 300
 STEPS_TO_COMPILE_A_NODE, STEPS_TO_COPY_AN_ENTRY = 14, 5
-REFERENCE_CALL_STEPS, STEPS_TO_RECALL = 600, 60
-ESTIMATOR_STEPS = 8000
+STEPS_TO_RECALL, ESTIMATOR_STEPS = 40, 5000
 MOST_BITS = 20_000
 MOST_OPEN_MATRICES = 8
 SPARSE = (sparse.spmatrix, sparse.sparray)
+NESTING = (list, tuple)
 SIZED = (list, tuple, str, bytes, dict, set)
 # These make as many entries as their integer arguments say.
 ALLOCATORS = (
     *(np.zeros, np.ones, np.empty, np.full, np.arange, np.eye, np.identity, np.linspace),
     *(np.repeat, np.tile, np.resize, np.pad, range, bytes, bytearray, math.factorial),
 )
+SLOW_IN_NUMPY = {id(f) for f in (np.percentile, np.quantile, np.median, np.linalg.svd, np.isin)}
 SILENCED = {id(function): Inert() for function in (print, time.sleep)}
 
 
@@ -43,18 +43,20 @@ class Meter:
 
     def __init__(self, watch: Callable[[Any, int], Any] | None = None) -> None:
         self.watch, self.sees_everything = watch, watch is not None
-        self.steps, self.library_steps = 0, LIBRARY_CALL_STEPS
+        self.steps = 0
         self.reached: set[int] = set()
         """The ids of the statements that have run since `allow`."""
         self.hooks = {
             "__at__": self._at,
             "__seen__": self._seen,
             "__callee__": self._callee,
-            "__indexed__": self._indexed,
             "__opened__": self._opened,
+            "__put__": self._put,
             "__stored__": self._stored,
             "__operand__": self._operand,
             "__apply__": self._apply,
+            "__index__": self._index,
+            "__s__": np.s_,
             "__np__": np,
         }
         self._guarded: dict[int, Any] = {
@@ -65,14 +67,17 @@ class Meter:
         self._guarded[id(itertools.cycle)] = functools.partial(self._counted, itertools.cycle)
         self._guarded[id(itertools.repeat)] = functools.partial(self._counted, itertools.repeat)
         self._guarded[id(np.lib.stride_tricks.as_strided)] = lambda *_, **__: self._stop()
-        self._results: dict[Any, Any] = {}
+        self._memory = Memory()
+        self._paid_for: Any = None
         self.allow(0, 0)
 
-    def allow(self, statements: int, entries: int) -> None:
-        """Start a call, which may run this many statements and build values of this size."""
+    def allow(self, statements: int, entries: int, steps: float = math.inf) -> None:
+        """Start a call, with limits on its statements, the size of its values, and its steps."""
+        self._last_step = self.steps + steps
         self.statements, self.most_statements, self.most_entries = 0, statements, entries
         self.reached, self.has_stopped, self.may_recall = set(), False, False
         self._open_matrices: dict[int, Any] = {}
+        self._nested: list[Any] = []
 
     def _stop(self) -> None:
         self.has_stopped = True
@@ -82,7 +87,7 @@ class Meter:
         self.steps += 1
         self.statements += 1
         self.reached.add(statement)
-        if self.statements > self.most_statements:
+        if self.statements > self.most_statements or self.steps > self._last_step:
             self._stop()
         return True
 
@@ -98,7 +103,7 @@ class Meter:
             self.steps += ARRAY_STEPS
             self._hold(value.size)
         elif issubclass(kind, SPARSE):
-            self.steps += SPARSE_STEPS
+            self.steps += SPARSE_STEPS * (value is not self._paid_for)
             self._hold(max(value.shape))
         return self.watch(value, node) if self.watch else value
 
@@ -107,9 +112,14 @@ class Meter:
             self._stop()
         self.steps += int(entries) // 40
 
-    def _indexed(self, value: Any) -> Any:
-        self.steps += SPARSE_STEPS if issubclass(type(value), SPARSE) else 1
-        return value
+    def _index(self, index: Any) -> Any:
+        """NaN passes SciPy's test of an index's range, and then corrupts memory."""
+        for part in index if type(index) is tuple else (index,):
+            if issubclass(type(part), np.ndarray | list):
+                numbers = np.asarray(part)
+                if numbers.dtype.kind == "f" and np.isnan(numbers).any():
+                    raise IndexError("An index is NaN.")
+        return index
 
     def _opened(self, value: Any) -> Any:
         """SciPy trusts a sparse matrix's arrays, and corrupts memory where they don't fit."""
@@ -119,7 +129,21 @@ class Meter:
                 del self._open_matrices[list(self._open_matrices)[MOST_OPEN_MATRICES // 2]]
         return value
 
+    def _put(self, value: Any) -> Any:
+        """NumPy unrolls nested lists with no way to stop it, even a list that holds itself."""
+        if type(value) in NESTING:
+            self._nested.append(value)
+        return value
+
     def _stored(self) -> None:
+        unrolled = 0
+        while self._nested:
+            items = self._nested.pop()
+            unrolled += len(items)
+            self.steps += 1 + len(items) // 10
+            if unrolled > self.most_entries:
+                self._stop()
+            self._nested += [item for item in items if type(item) in NESTING]
         for matrix in self._open_matrices.values():
             self.steps += 4 * ARRAY_STEPS
             if not _is_sound(matrix):
@@ -134,16 +158,10 @@ class Meter:
         kind = type(function)
         if issubclass(kind, type) and issubclass(function, SPARSE):
             return functools.partial(self._build_matrix, function)
-        if kind is MethodType and issubclass(type(function.__self__), SPARSE):
-            self.steps += SPARSE_STEPS
-        elif kind is MethodType and type(function.__self__).__module__.startswith("sklearn"):
-            self.steps += ESTIMATOR_STEPS
-        elif str(getattr(function, "__module__", "")).startswith("numpy"):
+        if steps := _cost_in_library(function):
+            return functools.partial(self._costly, steps, function)
+        if str(getattr(function, "__module__", "")).startswith("numpy"):
             self.steps += NUMPY_CALL_STEPS
-        elif kind is FunctionType and self.may_recall and is_reference(function):
-            return functools.partial(self._recall, function)
-        elif kind is FunctionType and function.__code__.co_filename != FILE:
-            self.steps += self.library_steps
         elif type(owner := getattr(function, "__self__", None)) in SIZED:
             # `words.extend(words)` in a loop doubles the list and returns nothing.
             self._hold(len(owner))  # type: ignore[arg-type]
@@ -151,17 +169,17 @@ class Meter:
             self.steps += ARRAY_STEPS
         return self._guarded.get(id(function)) or SILENCED.get(id(function), function)
 
-    def _recall(self, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
-        """Most edits leave the arguments of a reference function as they were."""
-        key = fingerprint((function, *arguments, *named, *named.values()))
-        self.steps += STEPS_TO_RECALL
-        if key is None or key not in self._results:
-            self.steps += max(self.library_steps, REFERENCE_CALL_STEPS)
-            result = function(*arguments, **named)
-            if key is None:
-                return result
-            self._results[key] = result
-        return copy.deepcopy(self._results[key])
+    def _costly(self, steps: int, function: Any, /, *arguments: Any, **named: Any) -> Any:
+        if steps == LIBRARY_CALL_STEPS and any(issubclass(type(a), SPARSE) for a in arguments):
+            steps += 3 * SPARSE_STEPS
+        self.steps += steps
+        if not self.may_recall:
+            self._paid_for = function(*arguments, **named)
+            return self._paid_for
+        self._paid_for, was_known = self._memory.call(function, *arguments, **named)
+        if was_known:
+            self.steps -= steps - max(STEPS_TO_RECALL, steps // 20)
+        return self._paid_for
 
     def _allocate(self, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
         for argument in (*arguments[: 1 if function is np.full else 2], named.get("shape")):
@@ -179,19 +197,37 @@ class Meter:
         return pow(base, exponent, *modulus) if modulus else self._apply("pow", base, exponent)
 
     def _apply(self, name: str, left: Any, right: Any) -> Any:
-        return getattr(operator, name)(left, self._operand(name, left, right))
+        function, right = getattr(operator, name), self._operand(name, left, right)
+        if issubclass(type(left), SPARSE) or issubclass(type(right), SPARSE):
+            return self._costly(SPARSE_STEPS, function, left, right)
+        return function(left, right)
 
     def _operand(self, name: str, left: Any, right: Any) -> Any:
         if name == "mul":
             for items, times in ((left, right), (right, left)):
                 if type(items) in SIZED and isinstance(times, int | np.integer):
                     self._hold(len(items) * max(int(times), 0))
+        elif name not in ("pow", "lshift"):
+            pass
         elif type(right) is int and type(left) is int:
             if left.bit_length() * right > MOST_BITS:
                 self._stop()
         elif type(right) is int and issubclass(type(left), SPARSE):
             self._hold(abs(right))
         return right
+
+
+def _cost_in_library(function: Any) -> int:
+    """0 for the student's own code, and for what is too quick to be worth remembering."""
+    kind = type(function)
+    if kind is MethodType and issubclass(type(function.__self__), SPARSE):
+        return SPARSE_STEPS
+    if kind is MethodType and is_estimator(function.__self__):
+        return ESTIMATOR_STEPS
+    if kind is FunctionType and function.__code__.co_filename != FILE:
+        return 0 if str(function.__module__).startswith("numpy") else LIBRARY_CALL_STEPS
+    is_ours = kind.__module__.startswith(PACKAGE) and kind is not Inert
+    return LIBRARY_CALL_STEPS if is_ours or id(function) in SLOW_IN_NUMPY else 0
 
 
 def _is_sound(matrix: Any) -> bool:

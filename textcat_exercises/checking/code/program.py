@@ -67,8 +67,11 @@ class Program:
         self.functions = copier.functions
         units = {id(function.__code__): _unit(function) for function in self.functions}
         self.units = [unit for unit in units.values() if unit]
+        self.editable = self.units
         self.fields: dict[str, tuple[str, ...]] = {}
         """For each field of a named tuple that the code has handled, all that tuple's fields."""
+        self.sorts: dict[int, str] = {}
+        """From the id of a node to the sort of value that it had when the answer ran."""
         self._instrumenters: dict[tuple[Unit, bool], Instrumenter] = {}
 
     @functools.cached_property
@@ -108,7 +111,11 @@ class Program:
             key = unit, meter.sees_everything
             if key not in self._instrumenters:
                 self._instrumenters[key] = Instrumenter(
-                    unit.node, unit.function.__code__, unit.parents, meter.sees_everything
+                    unit.node,
+                    unit.function.__code__,
+                    unit.parents,
+                    meter.sees_everything,
+                    self.sorts,
                 )
             if not unit.parents.keys().isdisjoint(changes):
                 meter.steps += STEPS_TO_COMPILE_A_NODE * len(unit.nodes)

@@ -4,15 +4,12 @@ import contextlib
 import functools
 import logging
 import os
-import random
 import sys
 import threading
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
-from ..guards import is_importing
+from ..guards import is_importing, own_randomness
 
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_APPEND | os.O_CREAT | os.O_TRUNC
 REFUSED = ("os.", "shutil.", "subprocess.", "socket.", "sqlite3.", "tempfile.", "webbrowser.")
@@ -26,18 +23,16 @@ def sealed() -> Iterator[None]:
     _install_hook()
     thread = threading.get_ident()
     was_sealed = thread in _sealed_threads
-    generators = random.getstate(), np.random.get_state()  # noqa: NPY002
     logging_level = logging.root.manager.disable
     logging.disable()
     _sealed_threads.add(thread)
     try:
-        yield
+        with own_randomness():
+            yield
     finally:
         if not was_sealed:
             _sealed_threads.discard(thread)
         logging.disable(logging_level)
-        random.setstate(generators[0])
-        np.random.set_state(generators[1])  # noqa: NPY002
 
 
 @functools.cache

@@ -4,17 +4,19 @@ import ast
 
 from ..code.program import Program
 from . import expressions, names, statements
-from .edit import About, Edit, Rank, Scope, Sorts, repeated
+from .edit import About, Edit, Rank, Scope, repeated
 
 # These can often make up for a bug on another line, as a flipped ratio does for a stray product.
 COMPENSATING = (About.OPERATOR, About.ORDER, About.SIGN)
+# These mend code that computes the right thing, and then drops it or overwrites it.
+LOSING = (About.UPDATE, About.LEVEL, About.DISCARDED)
 
 
-def all_edits(program: Program, sorts: Sorts) -> list[Edit]:
+def all_edits(program: Program) -> list[Edit]:
     """The likeliest first, and otherwise in the order of the source."""
     edits: list[Edit] = []
-    for unit in program.units:
-        scope = Scope(program, unit, sorts)
+    for unit in program.editable:
+        scope = Scope(program, unit)
         single = [
             Edit(rank, about, changes, unit, node)
             for node in unit.nodes

@@ -1,6 +1,7 @@
 """What an edit is, and what its makers know of the code around it."""
 
 import ast
+import copy
 import functools
 import operator
 import re
@@ -15,9 +16,9 @@ from scipy import sparse
 from ..code.instrumenting import Changes
 from ..code.program import Place, Program, Unit, descend
 
-Sorts = dict[int, str]
-"""From the id of a node to the sort of value that it had when the answer ran."""
 NUMBERS, ARRAYS = ("int", "float"), ("vector", "table")
+# Only for indexing. Anything that iterates over one of these never ends.
+INDEXERS = ("r_", "c_", "s_", "index_exp", "mgrid", "ogrid")
 
 
 class Rank(IntEnum):
@@ -80,13 +81,6 @@ class Edit(NamedTuple):
         nodes: Any = [self.node] if is_moved else [self.node, *self.changes]
         return sorted({node.lineno for node in nodes})
 
-    @property
-    def reads_earlier_results(self) -> bool:
-        names = (node for node in self.unit.nodes if isinstance(node, ast.Name))
-        line = self.node.lineno
-        earlier = {n.id for n in names if isinstance(n.ctx, ast.Store) and n.lineno < line}
-        return any(getattr(node, "id", "") in earlier for node in ast.walk(self.node))
-
 
 def sort_of(value: Any) -> str:
     kind = type(value)
@@ -105,9 +99,9 @@ def sort_of(value: Any) -> str:
 class Scope:
     """One function, with the names and constants that an edit of it can draw on."""
 
-    def __init__(self, program: Program, unit: Unit, sorts: Sorts) -> None:
-        self.program, self.unit, self.sorts, self.parents = program, unit, sorts, unit.parents
-        self.fields = program.fields
+    def __init__(self, program: Program, unit: Unit) -> None:
+        self.program, self.unit, self.parents = program, unit, unit.parents
+        self.fields, self.sorts = program.fields, program.sorts
         self.variables: dict[str, str] = {
             node.arg: "" for node in descend(unit.node) if isinstance(node, ast.arg)
         }
@@ -119,8 +113,8 @@ class Scope:
                 self.variables.setdefault(node.id, "")
                 self.first_line.setdefault(node.id, self.statement_of(node).lineno)
         for node in names:
-            if node.id in self.variables and id(node) in sorts:
-                self.variables[node.id] = sorts[id(node)]
+            if node.id in self.variables and id(node) in self.sorts:
+                self.variables[node.id] = self.sorts[id(node)]
         self.readings = Counter(node.id for node in names if isinstance(node.ctx, ast.Load))
         self.unused = [name for name in self.variables if name not in {*self.readings, "_", "self"}]
         indices = (node.slice for node in unit.nodes if isinstance(node, ast.Subscript))
@@ -135,6 +129,8 @@ class Scope:
 
     def sort(self, node: ast.AST) -> str:
         """Empty where the node never had a value, as at a crash."""
+        if getattr(node, "attr", getattr(node, "id", "")) in INDEXERS:
+            return "indexer"
         return (
             sort_of(node.value) if isinstance(node, ast.Constant) else self.sorts.get(id(node), "")
         )
@@ -155,6 +151,13 @@ class Scope:
         while not isinstance(node, ast.stmt) and node in self.parents:
             node = self.parents[node]
         return node
+
+    def operations_on(self, name: ast.Name) -> list[Any]:
+        """Such as `x ** p` and `x > 0`, where they stand elsewhere."""
+        others = (n for n in self.unit.nodes if getattr(n, "id", "") == name.id and n is not name)
+        uses = (self.parents[other] for other in others)
+        found = {ast.dump(use): use for use in uses if isinstance(use, ast.BinOp | ast.Compare)}
+        return [copy.deepcopy(use) for use in found.values() if len(list(ast.walk(use))) <= 6]
 
     def visible_at(self, node: Any) -> list[str]:
         line = self.statement_of(node).lineno
@@ -229,6 +232,8 @@ def _outline(node: Any) -> str:
     """The node's text. Of an operation, only the operator, so that `a > 0` is like `b > 0`."""
     if isinstance(node, ast.Compare):
         return type(node.ops[0]).__name__
+    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Invert):
+        return "~"
     if isinstance(node, ast.Attribute):
         return f".{node.attr}"
     return ast.dump(node)

@@ -65,6 +65,7 @@ WRAPPERS: list[tuple[Rank, About, tuple[str, ...], list[str]]] = [
     (RARE, About.TYPE, ARRAYS, ["_0.astype(float)", "_0.astype(int)", "_0.astype(bool)"]),
     (RARE, About.MISSING, NUMERIC, ["_0 ** 2", "np.sqrt(_0)", "abs(_0)", "1 - _0", "2 * _0"]),
     (RARE, About.MISSING, ("int", *ARRAYS), ["(_0 > 0) * 1"]),
+    (REMOTE, About.MISSING, ("int", *ARRAYS), ["(2.0 * _0 - 1)"]),
     (RARE, About.MISSING, ("sparse",), ["_0.power(2)"]),
     (RARE, About.EDGE, NUMERIC, ["np.maximum(_0, 1)", "np.maximum(_0, 0)"]),
     (RARE, About.AXIS, ("table",), ["np.asarray(_0).ravel()", "np.asarray(_0)", "_0[:, :, None]"]),
@@ -248,12 +249,18 @@ def _call(node: ast.Call, scope: Scope) -> Iterator[Option]:
         for key in ("lambda pair: pair[1]", "_0.get"):
             keywords = [*node.keywords, ast.keyword("key", filled(key, node.args[0]))]
             yield RARE, About.ARGUMENT, altered(node, keywords=keywords)
+    if name[:1].isupper():
+        for unused in (other for other in scope.unused if other not in given):
+            keywords = [*node.keywords, ast.keyword(unused, filled(unused))]
+            yield COMMON, About.ARGUMENT, altered(node, keywords=keywords)
+    yield from _indexed_together(node, scope)
     if name in ("range", "arange") and node.args:
         yield from _range(node)
     if name == "abs" and node.args:
         yield USUAL, About.FUNCTION, filled("np.maximum(_0, 0)", node.args[0])
     if name == "reshape" and isinstance(node.func, ast.Attribute):
-        yield USUAL, About.AXIS, filled("_0.T", node.func.value)
+        for turned in ("_0.T", "np.moveaxis(_0, -1, 0)", "np.moveaxis(_0, 0, -1)"):
+            yield USUAL, About.AXIS, filled(turned, node.func.value)
     if node.args and isinstance(inner := node.args[0], ast.BinOp):
         for side in ("left", "right"):
             call = altered(node, args=[getattr(inner, side), *node.args[1:]])
@@ -262,6 +269,22 @@ def _call(node: ast.Call, scope: Scope) -> Iterator[Option]:
         for side in ("left", "right"):
             call = altered(node, func=altered(node.func, value=getattr(inner, side)))
             yield USUAL, About.PARENTHESES, altered(inner, **{side: call})
+
+
+def _indexed_together(node: ast.Call, scope: Scope) -> Iterator[Option]:
+    """Data and its labels need the same rows, so one slip takes two arguments."""
+    for place in range(len(node.args) - 1):
+        pair = node.args[place : place + 2]
+        wholes = [part.value if isinstance(part, ast.Subscript) else part for part in pair]
+        if not all(scope.sort(whole) in (*ARRAYS, "sparse", "list") for whole in wholes):
+            continue
+        indexed = [[filled("_0[_1]", w, index) for w in wholes] for index in scope.indices]
+        for new in indexed if wholes == pair else [wholes, *indexed]:
+            yield (
+                USUAL,
+                About.INDEX,
+                altered(node, args=[*node.args[:place], *new, *node.args[place + 2 :]]),
+            )
 
 
 def _range(node: ast.Call) -> Iterator[Option]:
@@ -273,6 +296,8 @@ def _range(node: ast.Call) -> Iterator[Option]:
 
 
 def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Option]:
+    if scope.sort(node.value) == "indexer":
+        return
     index, everything = node.slice, ast.Slice(None, None, None)
     if isinstance(node.ctx, ast.Load):
         yield USUAL, About.INDEX, node.value
@@ -284,6 +309,14 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Option]:
     if isinstance(inner := node.value, ast.Subscript):
         other_way = altered(node, value=altered(inner, slice=index), slice=inner.slice)
         yield COMMON, About.INDEX, other_way
+    if isinstance(call := node.value, ast.Call) and isinstance(node.ctx, ast.Load):
+        # Indexed after the call, where it should be before.
+        for first in call.args[:1]:
+            indexed = altered(node, value=first)
+            yield USUAL, About.PARENTHESES, altered(call, args=[indexed, *call.args[1:]])
+        if isinstance(method := call.func, ast.Attribute) and scope.sort(method.value) != "other":
+            receiver = altered(node, value=method.value)
+            yield USUAL, About.PARENTHESES, altered(call, func=altered(method, value=receiver))
     if isinstance(node.ctx, ast.Load) and scope.sort(node.value) in (*LISTS, "vector"):
         yield RARE, About.INDEX, index
 
@@ -305,8 +338,8 @@ def _slice(node: ast.Slice, scope: Scope) -> Iterator[Option]:
             yield USUAL, About.INDEX, ast.Slice(*parts)
     for bound in filter(None, (lower, upper)):
         yield RARE, About.INDEX, bound
-    for name in scope.visible_at(node) if not lower and not upper else ():
-        if scope.variables[name] in ("int", ""):
+    for name in scope.visible_at(node):
+        if scope.variables[name] in (("vector",) if lower or upper else ("int", "")):
             yield RARE, About.INDEX, filled(name)
 
 
@@ -356,12 +389,27 @@ def _wrapped(node: Any, scope: Scope) -> Iterator[Option]:
                 min(rank + (not is_whole and rank > USUAL and _is_deep(node, scope)), REMOTE)
             )
             yield from ((rank, about, filled(template, node)) for template in templates)
-    if sort not in (*NUMERIC, "sparse", *LISTS):
-        return
+    if sort in (*NUMERIC, "sparse", *LISTS):
+        yield from _with_a_variable(node, scope)
+
+
+def _with_a_variable(node: Any, scope: Scope) -> Iterator[Option]:
+    sort, parent = scope.sort(node), scope.parents[node]
+    is_whole = isinstance(parent, ast.stmt)
+    is_passed_on = is_whole or isinstance(parent, ast.Call | ast.Subscript)
+    may_be_position = sort == "int" and is_passed_on and isinstance(node, ast.Name | ast.Call)
     for name in scope.visible_at(node):
         other = scope.variables[name]
         rank = RARE if name in scope.unused else REMOTE
         templates = []
+        if may_be_position and other in ("vector", "list"):
+            yield RARE, About.INDEX, filled("_1[_0]", node, filled(name))
+        if is_whole and sort in NUMERIC and name in scope.unused and other in (*ARRAYS, ""):
+            for index in scope.indices:
+                factor = ast.Subscript(filled(name), index, ast.Load())
+                yield RARE, About.MISSING, filled("_0 * _1", node, factor)
+        if is_whole and sort in ("float", *ARRAYS) and other == "int":
+            yield RARE, About.MISSING, filled("_0 * _1", node, filled(name))
         if _is_sum(node) and not _is_sum(parent) and other == sort:
             for template in ("_0 + _1", "_0 - _1"):
                 yield USUAL, About.MISSING, filled(template, node, filled(name))

@@ -52,7 +52,8 @@ CONFUSED = [
         "todense toarray",
         "array asarray",
         "list set sorted tuple reversed",
-        "zip product",
+        "predict decision_function",
+        "fit_transform transform",
         "pop remove",
         "sort reverse",
         "index count",
@@ -116,6 +117,8 @@ def _outer_names(node: ast.Name, scope: Scope) -> Iterator[Proposal]:
         for name in _confused_with(node.id):
             text = name if name in vars(builtins) else f"np.{name}"
             yield Rank.COMMON, About.FUNCTION, {node: filled(text)}
+        if node.id == "zip":
+            yield Rank.USUAL, About.FUNCTION, {node: filled("__import__('itertools').product")}
         for name, value in notebook.items():
             if name != node.id and name != scope.unit.function.__name__ and callable(value):
                 yield Rank.USUAL, About.FUNCTION, {node: filled(name)}
@@ -155,10 +158,12 @@ def _variables(node: ast.Name, scope: Scope) -> Iterator[Proposal]:
 
 
 def _as_elsewhere(node: ast.Name, scope: Scope) -> Iterator[Proposal]:
-    """The variable indexed as it, or another, is elsewhere in the function."""
+    """The variable indexed or computed with as is done elsewhere in the function."""
     if isinstance(node.ctx, ast.Load) and scope.sort(node) in (*ARRAYS, "sparse", "list"):
         for index in scope.indices:
             yield Rank.RARE, About.INDEX, {node: ast.Subscript(node, index, ast.Load())}
+        for use in scope.operations_on(node):
+            yield Rank.RARE, About.MISSING, {node: use}
 
 
 def _a_variable_instead(node: Any, scope: Scope) -> Iterator[Proposal]:
@@ -200,8 +205,11 @@ def _other_sizes(node: Any, scope: Scope) -> Iterator[Proposal]:
     """The length of another thing, or of another axis."""
     text = ast.unparse(node)
     is_size = text.startswith("len(") or ".shape[" in text
-    if not is_size and not isinstance(node, ast.Name):
+    is_divisor = isinstance(getattr(scope.parents[node], "op", None), ast.Div)
+    if not is_size and not is_divisor and not isinstance(node, ast.Name):
         return
+    for mask in (index for index in scope.indices if isinstance(index, ast.Compare)):
+        yield Rank.RARE, About.TOTAL, {node: filled("np.count_nonzero(_0)", mask)}
     for name in scope.visible_at(node):
         sort = scope.variables[name]
         sizes = ["_0.shape[0]", "_0.shape[1]"] * (sort in ("table", "sparse"))

@@ -57,6 +57,9 @@ def _moves(node: Any, scope: Scope) -> Iterator[Proposal]:
         while isinstance(before, BLOCKS):
             before = (getattr(before, "orelse", None) or before.body)[-1]
             yield COMMON, About.LEVEL, {node: gone, before: [before, moved]}
+            for end in range(place + 2, min(place + 4, len(block))):
+                taken_in = {before: [before, *map(altered, block[place:end])]}
+                yield COMMON, About.LEVEL, dict.fromkeys(block[place:end], gone) | taken_in
     # Counters are set to 0 together, and end up in the wrong place together.
     run = list(itertools.takewhile(lambda other: isinstance(other, ast.Assign), block[place:]))
     for later in block[place + 1 :] if run else ():
@@ -141,6 +144,8 @@ def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[Rank, About, list[Any]
     elif isinstance(node, ast.Return) and node.value:
         for name in scope.visible_at(node):
             yield RARE, About.VARIABLE, [ast.Return(filled(name))]
+    for flag in scope.unused if isinstance(node, ast.Assign | ast.AugAssign) else ():
+        yield USUAL, About.CONDITION, [ast.If(filled(flag), [altered(node)], [])]
     if isinstance(node, LOOPS) and node.orelse:
         yield USUAL, About.FLOW, [altered(node, orelse=[]), *node.orelse]
     if node is block[-1] and not isinstance(node, ast.Return):

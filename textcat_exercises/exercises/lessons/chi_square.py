@@ -15,7 +15,7 @@ from ...checking.values import close
 from ...reference.arrays import Array, Matrix
 from ...reference.counting import count_cells, ratio
 from .. import samples
-from .mutual_information import OCCURRENCES
+from .mutual_information import OCCURRENCES, only_ones
 
 
 def _documents(rng: Generator, size: int) -> tuple[Array, Array]:
@@ -89,12 +89,21 @@ PROBE = Probe(
 )
 
 
-def _from_cells(formula: Callable[..., Array], dtype: Any = float) -> Callable[..., Array]:
-    """A wrong score, from a formula of N, the cross difference and the product of the marginals."""
+def _from_cells(
+    formula: Callable[..., Array],
+    dtype: Any = float,
+    in_d: tuple[int, int] = (0, 0),
+    cross: Callable[..., Array] = lambda a, b, c, d: a * d - b * c,
+) -> Callable[..., Array]:
+    """A wrong score, from a formula of N, the cross difference and the product of the marginals.
+
+    `in_d` says whether B and C are counted in D as well.
+    """
 
     def answer(X: Matrix, Y: Array) -> Array:
         a, b, c, d = (cell.astype(dtype) for cell in count_cells(X, Y))
-        return formula(len(Y), a * d - b * c, (a + b) * (c + d) * (a + c) * (b + d))
+        d = d + in_d[0] * b + in_d[1] * c
+        return formula(len(Y), cross(a, b, c, d), (a + b) * (c + d) * (a + c) * (b + d))
 
     return answer
 
@@ -113,7 +122,21 @@ def _shared_mistakes(formula: Callable[..., Array]) -> list[Mistake]:
             partial(_on_occurrences, formula),
             symptom=lambda _, trial: trial.case.kind == "counts above 1",
             central=True,
-        )
+        ),
+        only_ones(_from_cells(formula)),
+        Mistake(
+            "D miscounted",
+            "Your D, the documents with neither the term nor the category, is too large. It is "
+            "what is left after A, B and C: the four cells add up to all the documents.",
+            *(_from_cells(formula, in_d=cells) for cells in ((1, 1), (1, 0), (0, 1))),
+        ),
+        Mistake(
+            "cells paired wrongly",
+            "Your difference pairs the wrong cells. It takes the two cells where term and category "
+            "agree, minus the two where they disagree.",
+            _from_cells(formula, cross=lambda a, b, c, d: a * b - c * d),
+            _from_cells(formula, cross=lambda a, b, c, d: a * c - b * d),
+        ),
     ]
 
 
@@ -146,6 +169,12 @@ def _scikit_learn_chi2(X: Matrix, Y: Array) -> Array:
     return (observed - expected) ** 2 * (1 / expected + 1 / (total - expected))
 
 
+def _one_cell(X: Matrix, Y: Array) -> Array:
+    a, b, c, _ = count_cells(X, Y)
+    expected = (a + b) * (a + c) / len(Y)
+    return ratio((a - expected) ** 2, expected)
+
+
 CHI_SQUARE = Exercise(
     reference=reference.chi_square,
     points=3,
@@ -167,6 +196,12 @@ CHI_SQUARE = Exercise(
             _scikit_learn_chi2,
             lambda X, Y: _scikit_learn_chi2(X.sign(), Y),
             central=True,
+        ),
+        Mistake(
+            "one cell only",
+            "You compare the observed and the expected count in one cell only. χ² adds that up "
+            "over all four.",
+            _one_cell,
         ),
         Mistake(
             "Yates's correction",
@@ -204,6 +239,11 @@ SIGN_LOST = (
     "numerator before it is squared."
 )
 
+
+def _signed_by(sign: Callable[..., Array]) -> Callable[..., Array]:
+    return lambda X, Y: sign(*count_cells(X, Y)) * np.sqrt(reference.chi_square(X, Y))
+
+
 CORRELATION_COEFFICIENT = Exercise(
     reference=reference.correlation_coefficient,
     points=2,
@@ -228,6 +268,15 @@ CORRELATION_COEFFICIENT = Exercise(
             reference.chi_square,
             _from_cells(lambda n, cross, marginals: ratio(n**0.5 * cross**2, marginals**0.5)),
             central=True,
+        ),
+        Mistake(
+            "the sign from two cells",
+            "The sizes are right, but your sign compares just two cells. In a small category, even "
+            "a telling term has more documents outside it than inside. The sign is that of AD − "
+            "BC.",
+            _signed_by(lambda a, b, c, d: np.sign(a - b)),
+            _signed_by(lambda a, b, c, d: np.where(a >= b, 1, -1)),
+            _signed_by(lambda a, b, c, d: np.where(a > b, 1, -1)),
         ),
         Mistake(
             "the factor √N wrong",
@@ -273,6 +322,12 @@ SIMPLIFIED_CHI_SQUARE = Exercise(
             "factors in a product needs its own division by N.",
             _from_cells(lambda n, cross, _: cross),
             _from_cells(lambda n, cross, _: cross / n),
+        ),
+        Mistake(
+            "sample covariance",
+            "Your values are N / (N − 1) times too large, as `np.cov`'s are by default. The "
+            "formula's probabilities divide by N.",
+            _from_cells(lambda n, cross, _: cross / (n * (n - 1))),
         ),
         Mistake(
             "numerator still squared",
@@ -374,15 +429,22 @@ GLOBALIZE = Exercise(
 )
 
 
+# Up to 256 values, NumPy's partition may sort them all.
+MANY_TERMS = 600
+
+
 def _to_select(rng: Generator, size: int, fraction: float = 0.0, ties: bool = False) -> Arguments:
     """Scores, and an aggressivity that leaves a whole number of terms plus `fraction`."""
     terms = 7 + 2 * size
     scores = 4 * samples.distinct(rng, terms)
     # One score is always 0, and the larger the size the more are negative.
     scores -= np.sort(scores)[2 + 3 * size]
+    kept = int(rng.integers(2, terms // 2 + 1))
     if ties:
-        scores = rng.permutation(np.resize(scores[:3], terms))
-    return scores, float(1 - (int(rng.integers(2, terms // 2 + 1)) + fraction) / terms)
+        # The cut falls inside a run of equal scores.
+        order = np.argsort(-scores)
+        scores[order[kept - 1 - size : kept + 2]] = scores[order[kept]]
+    return scores, float(1 - (kept + fraction) / terms)
 
 
 def _valid_ranking(actual: Any, expected: Array, scores: Array, _: float) -> bool:
@@ -393,6 +455,16 @@ def _valid_ranking(actual: Any, expected: Array, scores: Array, _: float) -> boo
 
 def _top(count: Callable[[float], Any]) -> Callable[..., Array]:
     return lambda scores, a: reference.select_terms(scores, 0)[: int(count(len(scores) * (1 - a)))]
+
+
+def _with_all_ties(scores: Array, aggressivity: float) -> Array:
+    order = reference.select_terms(scores, 0)
+    return order[scores[order] >= scores[reference.select_terms(scores, aggressivity)[-1]]]
+
+
+def _halves_exchanged(scores: Array, aggressivity: float) -> Array:
+    kept = reference.select_terms(scores, aggressivity)
+    return np.roll(kept, len(kept) // 2) if len(scores) == MANY_TERMS else kept
 
 
 SELECT_TERMS = Exercise(
@@ -411,8 +483,9 @@ SELECT_TERMS = Exercise(
     cases=[
         Case("ordinary", lambda rng, size: _to_select(rng, size, 0.1)),
         Case("rounding", lambda rng, size: _to_select(rng, size, (-0.4, 0.4, -0.3, -0.1)[size]), 4),
-        Case("ties", lambda rng, size: _to_select(rng, size, 0.1, ties=True), 1),
+        Case("ties", lambda rng, size: _to_select(rng, size, 0.1, ties=True), 2),
         Case("all terms or one", lambda rng, n: (samples.distinct(rng, 5 + n), (0.99, 0.0)[n]), 2),
+        Case("many terms", lambda rng, _: (samples.distinct(rng, MANY_TERMS), 0.25), 1),
     ],
     probe=Probe(lambda rng: (rng.random(6000), 0.5), scale=12, seconds=1),
     mistakes=[
@@ -447,6 +520,24 @@ SELECT_TERMS = Exercise(
             "You return the best scores. The caller needs to know which terms have them: return "
             "their ids.",
             lambda scores, a: scores[reference.select_terms(scores, a)],
+        ),
+        Mistake(
+            "only partly sorted",
+            "With many terms, the right ones are there but not in order. `argpartition` finds the "
+            "best without sorting them, though on a short vector it may seem to.",
+            _halves_exchanged,
+            symptom=lambda _, trial: (
+                len(trial.arguments[0]) == MANY_TERMS and set(trial.actual) == set(trial.expected)
+            ),
+        ),
+        Mistake(
+            "all tied terms kept",
+            "You keep every term that ties with the last one, which can be too many. Cut by the "
+            "number of terms, not by a score.",
+            _with_all_ties,
+            symptom=lambda _, trial: close(
+                np.sort(trial.actual), np.sort(_with_all_ties(*trial.arguments))
+            ),
         ),
         Mistake(
             "sorted by id",

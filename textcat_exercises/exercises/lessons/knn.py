@@ -155,6 +155,11 @@ LTC_WEIGHTS = Exercise(
             central=True,
         ),
         Mistake(
+            "no root of the length",
+            "You divide each row by its sum of squares. Its length is the square root of that.",
+            _ltc(scale=lambda weights: ratio(weights, (weights**2).sum(axis=1, keepdims=True))),
+        ),
+        Mistake(
             "L1 normalization",
             "Your rows sum to 1. For a cosine it is their squares that must sum to 1.",
             _ltc(scale=partial(_unit, order=1)),
@@ -254,13 +259,14 @@ def _in_step(trial: Any) -> bool:
 def _out_of_step(_: Any, trial: Any) -> bool:
     if not _has_similarities(trial) or np.shape(trial.actual[0]) != trial.expected[0].shape:
         return False
-    one_is_right = any(map(close, trial.actual, trial.expected))
-    return one_is_right and not _in_step(trial)
+    (indices, similarities), (_, expected) = trial.actual, trial.expected
+    has_right_ones = _valid_neighbors((indices, expected), trial.expected, *trial.arguments)
+    return (has_right_ones or close(similarities, expected)) and not _in_step(trial)
 
 
 def _large_search(rng: Generator) -> Arguments:
-    weights = reference.ltc_weights(samples.large_counts(rng, 1700, 600), np.ones(600), 2)
-    return weights[:400], weights[400:], 70
+    weights = reference.ltc_weights(samples.large_counts(rng, 1500, 600), np.ones(600), 2)
+    return weights[:200], weights[200:], 70
 
 
 def _small_search(rng: Generator, size: int) -> Arguments:
@@ -281,9 +287,9 @@ NEAREST_NEIGHBORS = Exercise(
         Case("ties", partial(_search, twist="ties"), 2),
         Case("similarities of 0", partial(_search, twist="zeros"), 2),
         Case("k of 1, or of all documents", partial(_search, twist="all")),
-        Case("many queries or documents", _wide_search, 2, patience=0.3),
+        Case("many queries or documents", _wide_search, 2, patience=0.1),
     ],
-    probe=Probe(_large_search, scale=60, seconds=12),
+    probe=Probe(_large_search, scale=120, seconds=12),
     mistakes=[
         Mistake(
             "distance for similarity",
@@ -312,6 +318,12 @@ NEAREST_NEIGHBORS = Exercise(
             "indices.",
             _altered(lambda indices, similarities: (indices[-300:], similarities[-300:])),
             symptom=lambda _, trial: trial.arguments[0].shape[0] > 1000,
+        ),
+        Mistake(
+            "similarities of 0 left out",
+            "Your rows are padded where a query shares a term with fewer than k documents. A "
+            "sparse row stores no zeros, but neighbours of similarity 0 count too.",
+            _altered(lambda indices, similarities: (indices * (similarities > 0), similarities)),
         ),
         Mistake(
             "pair swapped",
@@ -423,6 +435,19 @@ KNN_SCORES = Exercise(
             lambda i, s, Y: reference.knn_scores(i, ratio(s, s.sum(axis=1, keepdims=True)), Y),
         ),
         Mistake(
+            "one category a neighbour",
+            "Each neighbour votes for exactly one category in your sum. A document may have "
+            "several, or none: use its whole row of Y.",
+            lambda i, s, Y: reference.knn_scores(i, s, np.eye(Y.shape[1])[Y.argmax(axis=1)]),
+            lambda i, s, Y: reference.knn_scores(i, s, Y * (Y.cumsum(axis=1) == 1)),
+        ),
+        Mistake(
+            "sums multiplied",
+            "You multiply the total similarity by the number of votes. Each vote must be weighed "
+            "by its own neighbour's similarity, before the sum.",
+            lambda i, s, Y: s.sum(axis=1, keepdims=True) * Y[i].sum(axis=1),
+        ),
+        Mistake(
             "negative evidence too early",
             "Neighbours without the category lower your score. That is Equation 2; in Equation 1 "
             "they add nothing.",
@@ -445,6 +470,10 @@ def _powered_votes(rng: Generator, size: int, twist: str) -> Arguments:
 
 def _signed(indices: Array, similarities: Array, Y: Array) -> Array:
     return similarities[:, :, None] * (2.0 * Y[indices] - 1)
+
+
+def _against(indices: Array, similarities: Array, Y: Array) -> Array:
+    return reference.knn_scores(indices, similarities, Y == 0)
 
 
 KNN_NEG_SCORES = Exercise(
@@ -478,10 +507,26 @@ KNN_NEG_SCORES = Exercise(
         ),
         Mistake(
             "power after the sum",
-            "You raise the total to the power p. The point of p is to quieten each distant "
+            "You raise a total to the power p. The point of p is to quieten each distant "
             "neighbour, so it comes before the sum.",
             lambda i, s, Y, p: _signed(i, s, Y).sum(axis=1) ** p,
+            lambda i, s, Y, p: reference.knn_scores(i, s, Y) ** p - _against(i, s, Y) ** p,
+            lambda i, s, Y, p: np.sign(total := _signed(i, s, Y).sum(axis=1)) * abs(total) ** p,
             central=True,
+        ),
+        Mistake(
+            "power on one side only",
+            "The power p reaches only part of your sum. It applies to every neighbour's "
+            "similarity, whether that votes for the category or against it.",
+            lambda i, s, Y, p: reference.knn_scores(i, s**p, Y) - _against(i, s, Y),
+            lambda i, s, Y, p: reference.knn_scores(i, s, Y) - _against(i, s**p, Y),
+            lambda i, s, Y, p: 2 * reference.knn_scores(i, s**p, Y) - s.sum(axis=1, keepdims=True),
+        ),
+        Mistake(
+            "votes for not counted",
+            "Your scores are never positive: the votes for a category are missing, or cancel out. "
+            "A neighbour that has the category counts +1, and only the others −1.",
+            lambda i, s, Y, p: -_against(i, s**p, Y),
         ),
         Mistake(
             "p ignored",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -110,6 +111,12 @@ KL_DIVERGENCE = Exercise(
             ),
         ),
         Mistake(
+            "q − p added",
+            "Your sum has q − p in each term as well, as SciPy's `kl_div` does. That cancels only "
+            "where p and q have the same total.",
+            lambda p, q: reference.kl_divergence(p, q) + (q.sum() - p.sum()) / np.log(2),
+        ),
+        Mistake(
             "inputs normalized",
             "You rescale p and q to sum to 1. Take them as they come: a later exercise passes in "
             "smoothed values that don't.",
@@ -183,6 +190,19 @@ def _occurrence_table(X: Matrix, y: Array) -> Array:
     return np.stack([np.bincount(y) - present, present], axis=1)
 
 
+def _absent_from_all(X: Matrix, y: Array) -> Array:
+    present = reference.contingency_table(X, y)[:, 1]
+    return np.stack([len(y) - present, present], axis=1)
+
+
+def only_ones(right: Callable[..., Any]) -> Mistake:
+    return Mistake(
+        "only a count of 1 is present",
+        "A term that occurs twice in a document is lost. Present means above 0, not equal to 1.",
+        lambda X, y: right(X == 1, y),
+    )
+
+
 CONTINGENCY_TABLE = Exercise(
     reference=reference.contingency_table,
     points=2,
@@ -216,17 +236,30 @@ CONTINGENCY_TABLE = Exercise(
             lambda X, y: reference.contingency_table(X, y)[:, ::-1, ::-1],
         ),
         Mistake(
+            "absent from all documents",
+            "Your counts of absence are too high, as if taken from all documents. The documents of "
+            "a class that lack the term are what is left of that class.",
+            _absent_from_all,
+        ),
+        Mistake(
+            "cells scrambled",
+            "The right counts are in the wrong places, as when an array with the terms last is "
+            "reshaped. `reshape` moves no axis; `transpose` does.",
+            lambda X, y: reference.contingency_table(X, y).transpose(1, 2, 0).reshape(-1, 2, 2),
+        ),
+        Mistake(
+            "no count above 1",
+            "No cell of yours is above 1. `=` keeps no earlier count, and `+=` with arrays of "
+            "indices adds only once where an index is repeated.",
+            lambda X, y: np.minimum(reference.contingency_table(X, y), 1),
+        ),
+        Mistake(
             "smoothed too early",
             "Every cell is 1 too high. Smoothing belongs to the next exercise; this one only "
             "counts.",
             lambda X, y: reference.contingency_table(X, y) + 1,
         ),
-        Mistake(
-            "only a count of 1 is present",
-            "A term that occurs twice in a document is lost. Present means above 0, not equal to "
-            "1.",
-            lambda X, y: reference.contingency_table(X == 1, y),
-        ),
+        only_ones(reference.contingency_table),
     ],
     hints=[
         "Two of a term's four cells need counting. The other two follow from the sizes of the "
@@ -339,6 +372,12 @@ def _summed_from_smoothed_cells(X: Matrix, y: Array) -> dict[int, float]:
     return dict(enumerate(_shares(joint, independent).sum(axis=(1, 2))))
 
 
+def _smoothed_apart(cells: str, marginals: str, X: Matrix, y: Array) -> dict[int, float]:
+    joint = smoothed_probabilities(X, y, cells)[0]
+    independent = smoothed_probabilities(X, y, marginals)[1]
+    return dict(enumerate(_shares(joint, independent).sum(axis=(1, 2))))
+
+
 def _fails_on_repeats(_: Any, trial: Any) -> bool:
     return trial.case.kind == "counts above 1"
 
@@ -430,6 +469,18 @@ SELECT_FEATURES = Exercise(
             _summed_from_smoothed_cells,
         ),
         Mistake(
+            "marginals smoothed otherwise",
+            "Your cells and your marginals are smoothed in different ways, so they don't fit "
+            "together. Smooth the table first, and sum the marginals from that.",
+            *(partial(_smoothed_apart, *pair) for pair in permutations(READINGS, 2)),
+        ),
+        Mistake(
+            "the doubt that remains",
+            "This is the doubt about the class that remains once the term is known, which is "
+            "lowest for the best term. Mutual information is the doubt that the term removes.",
+            *_from_cells(lambda joint, q: -_shares(joint, q / joint.sum(axis=1, keepdims=True))),
+        ),
+        Mistake(
             "conditional for joint probability",
             "You divide a cell by the size of its class, which gives P(t | c). The formula needs "
             "P(t, c): divide by the number of all documents.",
@@ -444,6 +495,7 @@ SELECT_FEATURES = Exercise(
             symptom=_fails_on_repeats,
             central=True,
         ),
+        only_ones(reference.select_features),
         Mistake(
             "bases mixed",
             "Some cells use one base of logarithm and some another. Base 2, e or 10 will do, if "
@@ -553,6 +605,16 @@ class _Worst(reference.MutualInformation):
         return X[:, self.ranking_[-self.k_features :]]
 
 
+class _Zeroed(reference.MutualInformation):
+    def transform(self, X: Matrix) -> Matrix:
+        return X.multiply(np.argsort(self.ranking_) < self.k_features).tocsr()
+
+
+class _OrderAsRanks(reference.MutualInformation):
+    def transform(self, X: Matrix) -> Matrix:
+        return X[:, np.asarray(self.ranking_) < self.k_features]
+
+
 class _RanksAgain(reference.MutualInformation):
     def fit(self, X: Matrix, y: Array) -> Any:
         self.y = y
@@ -624,6 +686,18 @@ MUTUAL_INFORMATION = Exercise(
             "ask otherwise.",
             _Worst,
             central=True,
+        ),
+        Mistake(
+            "columns zeroed",
+            "The other columns are still there, filled with 0. Return a narrower matrix, of the "
+            "best columns only.",
+            _Zeroed,
+        ),
+        Mistake(
+            "order read as ranks",
+            "You read the result of `argsort` as each term's rank. It is the other way round: for "
+            "each rank, it gives the term.",
+            _OrderAsRanks,
         ),
         Mistake(
             "ranking again in transform",

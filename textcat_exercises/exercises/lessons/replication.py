@@ -17,6 +17,12 @@ from .. import samples
 from .knn import BY_RANK, WHEAT_AND_GRAIN, few_votes, ranks, votes
 
 
+def _labels(rng: Generator, documents: int) -> Array:
+    """Three categories of different sizes, drawn quickly, since most draws are thrown away."""
+    sizes = 2 + rng.permutation(documents - 3)[:3]
+    return (rng.random((documents, 3)).argsort(axis=0) < sizes).astype(np.int64)
+
+
 def _validation_set(
     rng: Generator, size: int, ks: int = 3, ps: int = 3, empty: int = 0, wrong: Any = None
 ) -> Arguments:
@@ -26,12 +32,12 @@ def _validation_set(
     """
 
     def draw() -> Arguments:
-        Y_train, Y_valid = samples.labels(rng, 15, 3), samples.labels(rng, 9 + 7 * size, 3)
+        Y_train, Y_valid = (_labels(rng, documents) for documents in (15, 9 + 7 * size))
         indices = rng.random((len(Y_valid), 15)).argsort(axis=1)[:, :9]
         similarities = -np.sort(-(rng.random(indices.shape) ** 2), axis=1)
         similarities[:empty] = 0
-        chosen_ks = rng.choice(np.arange(1, 10), ks, replace=False).tolist()
-        chosen_ps = rng.choice([0.5, 1, 1.5, 2, 3, 4, 6], ps, replace=False).tolist()
+        chosen_ks = (1 + rng.permutation(9)[:ks]).tolist()
+        chosen_ps = rng.permutation([0.5, 1, 1.5, 2, 3, 4, 6])[:ps].tolist()
         return indices, similarities, Y_train, Y_valid, chosen_ks, chosen_ps
 
     def is_telling(drawn: Arguments) -> bool:
@@ -94,6 +100,10 @@ def _one_at_a_time(*arguments: Any) -> tuple[int, float]:
     return k, max(ps, key=lambda p: merits[k, p])
 
 
+def _zipped(*arguments: Any) -> tuple[int, float]:
+    return max(zip(*arguments[4:], strict=False), key=_merits(*arguments).__getitem__)
+
+
 def _large_validation_set(rng: Generator) -> Arguments:
     found = samples.large_neighborhoods(rng, 200)
     return *found, samples.large_labels(rng, 200, 115), [30], [1, 2]
@@ -151,6 +161,12 @@ CHOICE_MISTAKES = [
         _one_at_a_time,
     ),
     Mistake(
+        "settings zipped",
+        "You try only the first k with the first p, the second with the second, and so on. Try "
+        "every k with every p.",
+        _zipped,
+    ),
+    Mistake(
         "positions for values",
         "You return the places of the best k and p in their lists. Return the values.",
         lambda *a: tuple(map(list.index, a[4:], _choose()(*a))),
@@ -161,7 +177,7 @@ CHOICE_MISTAKES = [
         lambda *arguments: reference.choose_k_and_p(*arguments)[::-1],
     ),
 ]
-WRONG_CHOICES = [example for mistake in CHOICE_MISTAKES[:-3] for example in mistake.examples]
+WRONG_CHOICES = [example for mistake in CHOICE_MISTAKES[:-4] for example in mistake.examples]
 
 
 def _telling_validation_set(rng: Generator, number: int) -> Arguments:
@@ -314,6 +330,25 @@ PAIRED_BOOTSTRAP = Exercise(
             central=True,
         ),
         Mistake(
+            "one side not resampled",
+            "One classifier gets the same F1 on every resample, that of the whole test set. "
+            "Measure both on the row's documents.",
+            _interval(
+                lambda Y, a, b, rows: _resampled(Y, a, rows) - reference.micro_average(Y, b).f1
+            ),
+            _interval(
+                lambda Y, a, b, rows: reference.micro_average(Y, a).f1 - _resampled(Y, b, rows)
+            ),
+        ),
+        Mistake(
+            "F1 averaged over documents",
+            "You average the documents' own F1s. Micro-F1 pools the counts of a resample first, "
+            "and divides once.",
+            _interval(
+                partial(_differences, average=lambda Y, a: reference.macro_average(Y.T, a.T))
+            ),
+        ),
+        Mistake(
             "macro for micro",
             "Your interval is for macro-F1. The comparison is in micro-F1.",
             _interval(partial(_differences, average=reference.macro_average)),
@@ -391,6 +426,15 @@ WHIRL_SCORES = Exercise(
                 reference.knn_neg_scores(i, s, Y, 1) if negative else reference.knn_scores(i, s, Y)
             ),
             central=True,
+        ),
+        Mistake(
+            "two scores subtracted",
+            "You subtract a second WHIRL score for the neighbours against. There is only one "
+            "product, and a neighbour against divides it by (1 − similarity).",
+            lambda i, s, Y, negative: (
+                reference.whirl_scores(i, s, Y, False)
+                - negative * reference.whirl_scores(i, s, Y == 0, False)
+            ),
         ),
         Mistake(
             "v as a factor",

@@ -93,7 +93,8 @@ def _average_mistakes(average: Callable[..., Any], axis: int | None) -> list[Mis
         ),
         Mistake(
             "division by zero",
-            "With nothing assigned, or nothing true, you divide by 0. Count 0 / 0 as 0.",
+            "You divide by 0 where nothing is assigned, nothing is true or nothing is hit. Count 0 "
+            "/ 0 as 0, in all three measures.",
             lambda truth, decisions: _unguarded(truth, decisions, axis).reshape(3, -1).mean(axis=1),
             symptom=samples.divides_by_zero,
         ),
@@ -133,6 +134,22 @@ MICRO_AVERAGE = Exercise(
             "Your F1 is the ordinary mean of precision and recall. It is the harmonic one, which "
             "stays near the lower of the two.",
             lambda *both: (*(pair := reference.micro_average(*both)[:2]), np.mean(pair)),
+            central=True,
+        ),
+        Mistake(
+            "geometric mean for F1",
+            "Your F1 is the root of precision × recall. It is their harmonic mean, which stays "
+            "nearer the lower of the two.",
+            lambda *both: (*(pair := reference.micro_average(*both)[:2]), np.prod(pair) ** 0.5),
+        ),
+        Mistake(
+            "a weighted average",
+            "You measure each category, and weigh the results by the categories' sizes. Micro "
+            "pools the counts first, and divides once.",
+            lambda truth, decisions: (
+                ratio(truth.sum(axis=0), truth.sum())
+                @ np.array(list(map(reference.micro_average, truth.T, decisions.T)))
+            ),
             central=True,
         ),
     ],
@@ -445,6 +462,12 @@ def _micro_f1(scores: Array, Y: Array, tau: float) -> float:
     return reference.micro_average(Y, scores >= tau).f1
 
 
+def _first_peak(scores: Array, Y: Array) -> float:
+    candidates, f1 = _f1_by_candidate(scores, Y)
+    rising = f1[: np.argmax(np.append(np.diff(f1) < 0, True)) + 1]
+    return candidates[rising.argmax()] if len(f1) else np.inf
+
+
 SINGLE_THRESHOLD = Exercise(
     reference=reference.single_threshold,
     points=2,
@@ -520,6 +543,12 @@ SINGLE_THRESHOLD = Exercise(
             "A true label whose score is 0 or less is never accepted, but it still counts as a "
             "miss in F1.",
             lambda scores, Y: reference.single_threshold(scores, Y * (scores > 0)),
+        ),
+        Mistake(
+            "stopped at the first peak",
+            "You stop where F1 first falls. It can rise again further down, so try every "
+            "candidate.",
+            _first_peak,
         ),
         Mistake(
             "F1 for τ",

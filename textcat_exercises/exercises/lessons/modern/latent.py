@@ -131,6 +131,13 @@ LSA_VECTORS = Exercise(
             _lsa(scale=lambda rows: unit_rows(rows.T).T),
         ),
         Mistake(
+            "one set not unit length",
+            "Only one of your two arrays has rows of length 1. The training documents and the new "
+            "ones go through the same steps.",
+            lambda *a: (_lsa()(*a)[0], _lsa(scale=lambda rows: rows)(*a)[1]),
+            lambda *a: (_lsa(scale=lambda rows: rows)(*a)[0], _lsa()(*a)[1]),
+        ),
+        Mistake(
             "strengths divided out",
             "You use the first result of the SVD, U, in which weak directions count as much as "
             "strong ones. Project the documents on the third, for both sets.",

@@ -1,6 +1,6 @@
 """`linear_scores`: from texts to scores, learning from the training texts alone.
 
-The reference and the mistakes' examples load scikit-learn, but only when they are called.
+The reference loads scikit-learn, but only when it is called.
 """
 
 import re
@@ -14,6 +14,7 @@ from numpy.random import Generator
 from .... import reference
 from ....checking import Case, Exercise, Mistake, Probe
 from ....checking.exercise import Arguments, Function
+from ....checking.values import dense
 from ....reference.arrays import Array, Matrix
 from ....reference.latent import unit_rows
 from ....reference.linear import svm_scores
@@ -22,6 +23,7 @@ from .stories import stories
 
 # The solver visits the documents in a random order, and stops when it is near enough.
 SOLVER_ERROR = 0.03
+NEWTON_STEPS = 20
 Weighting = Callable[[Array, Array], Array]
 """(counts, the counts that give the document frequencies) → weights."""
 
@@ -34,7 +36,10 @@ def _texts(rng: Generator, size: int, twist: str = "") -> Arguments:
     telling = train[Y[:, 0].argmax()].split()[0]
     new = [f"{text} {telling}" for text in stories(rng, samples.few_labels(rng, 5, 2), 2)]
     if twist == "unknown words":
-        new[1:3] = f"{new[1]} zinc cocoa", "zinc"
+        new[2:4] = f"{new[2]} zinc cocoa", "zinc"
+        # A word of every text has the idf 0, unless N or its document frequency is miscounted.
+        train = [text + " news" * (1 + 40 * y) for text, y in zip(train, Y[:, 0], strict=True)]
+        new[:2] = "news", new[1] + f" {telling}" * 9
     if twist == "empty category":
         Y = np.insert(Y, rng.integers(3), 0, axis=1)
     return train, Y, new, (0.25, 4.0)[size % 2]
@@ -82,10 +87,28 @@ def _counted(train_texts: Sequence[str], new_texts: Sequence[str]) -> tuple[Arra
     return train, new
 
 
+def _svm_scores(train: Array, Y: Array, new: Array, C: float, is_balanced: bool = True) -> Array:
+    """`LinearSVC`'s minimum by Newton's method, which on tiny inputs is far quicker."""
+    known, unseen = (np.column_stack([dense(X), np.ones(X.shape[0])]) for X in (train, new))
+    scores = np.tile(2.0 * Y[0] - 1, (len(unseen), 1))
+    for category in np.flatnonzero(np.ptp(Y, axis=0)):
+        y = Y[:, category]
+        signs, is_fined = 2.0 * y - 1, np.ones(len(y), dtype=bool)
+        costs = C * (len(y) / np.bincount(y)[y] if is_balanced else np.full(len(y), 2))
+        for _ in range(NEWTON_STEPS):
+            weighted = known.T * (costs * is_fined)
+            w = np.linalg.solve(np.eye(len(weighted)) + weighted @ known, weighted @ signs)
+            was_fined, is_fined = is_fined, signs * (known @ w) < 1
+            if (was_fined == is_fined).all():
+                break
+        scores[:, category] = unseen @ w
+    return scores
+
+
 def _pipeline(
     weigh: Weighting = _ltc,
     known: Callable[[Array, Array], tuple[Array, Array]] = lambda train, new: (train, train),
-    classify: Callable[..., Array] = svm_scores,
+    classify: Callable[..., Array] = _svm_scores,
 ) -> Function:
     """`linear_scores`, with some of its steps replaced.
 
@@ -100,14 +123,9 @@ def _pipeline(
     return answer
 
 
-def _unbalanced(train: Matrix, Y: Array, new: Matrix, C: float) -> Array:
-    from sklearn.svm import LinearSVC
-
-    columns = [
-        LinearSVC(C=C).fit(train, y).decision_function(new) if y.any() else -np.ones(len(new))
-        for y in Y.T
-    ]
-    return np.column_stack(columns)
+def _without_intercept(train: Matrix, Y: Array, new: Array, C: float) -> Array:
+    scores = _svm_scores(train, Y, np.vstack([new, 0 * new[0]]), C)
+    return scores[:-1] - scores[-1] * Y.any(axis=0)
 
 
 def _each_weighting(**steps: Any) -> list[Function]:
@@ -117,7 +135,7 @@ def _each_weighting(**steps: Any) -> list[Function]:
 def _fits_every_category(train: Matrix, Y: Array, new: Matrix, C: float) -> Array:
     if not Y.any(axis=0).all():
         raise ValueError("This solver needs samples of at least 2 classes in the data")
-    return svm_scores(train, Y, new, C)
+    return _svm_scores(train, Y, new, C)
 
 
 def _with_new_vocabulary(train_texts: list[str], Y: Array, new_texts: list[str], C: float) -> Array:
@@ -126,7 +144,7 @@ def _with_new_vocabulary(train_texts: list[str], Y: Array, new_texts: list[str],
 
 
 def _on_counts(train: Array, new: Array, Y: Array, C: float) -> Array:
-    return svm_scores(_ltc(train, train), Y, new, C)
+    return _svm_scores(_ltc(train, train), Y, new, C)
 
 
 def _alike(one: Array, other: Array) -> bool:
@@ -158,8 +176,8 @@ LINEAR_SCORES = Exercise(
     by_hand=_few_texts,
     banned=["textcat_exercises.reference.linear.svm_scores"],
     cases=[
-        Case("ordinary", _telling_texts, 2),
-        Case("unknown words", partial(_telling_texts, twist="unknown words"), 1),
+        Case("ordinary", _telling_texts, 1),
+        Case("unknown and common words", lambda rng, _: _telling_texts(rng, 1, "unknown words"), 1),
         Case(
             "a category with no training text", partial(_telling_texts, twist="empty category"), 1
         ),
@@ -209,25 +227,52 @@ LINEAR_SCORES = Exercise(
             "classes not balanced",
             "Your scores are too low for the rare categories, as when every text has the same "
             'importance. Pass `class_weight="balanced"`.',
-            *_each_weighting(classify=_unbalanced),
+            *_each_weighting(classify=partial(_svm_scores, is_balanced=False)),
         ),
         Mistake(
             "C ignored",
             "Your scores are those for C = 1, whatever `C` is. Pass it on to `LinearSVC`.",
-            *_each_weighting(classify=lambda train, Y, new, C: svm_scores(train, Y, new, 1)),
+            *_each_weighting(classify=lambda train, Y, new, C: _svm_scores(train, Y, new, 1)),
             central=True,
         ),
         Mistake(
             "decisions for scores",
-            "You return only 0 and 1. `predict` gives decisions; the scores come from "
+            "You return only whole numbers. `predict` gives decisions; the scores come from "
             "`decision_function`.",
-            _pipeline(classify=lambda *arguments: svm_scores(*arguments) > 0),
+            _pipeline(classify=lambda *arguments: _svm_scores(*arguments) > 0),
             symptom=lambda _, trial: np.isin(trial.actual, (-1, 0, 1)).all(),
+        ),
+        Mistake(
+            "scores stored as integers",
+            "Your scores are cut down to whole numbers. An array that starts from `-1` holds "
+            "integers; one that starts from `-1.0` holds floats.",
+            *_each_weighting(classify=lambda *arguments: np.trunc(_svm_scores(*arguments))),
+        ),
+        Mistake(
+            "intercept left out",
+            "Your scores lack the SVM's intercept b. `decision_function` adds it for you.",
+            *_each_weighting(classify=_without_intercept),
+        ),
+        Mistake(
+            "one SVM for all categories",
+            "Every category gets the same scores. `fit` overwrites what an SVM has learned, so "
+            "each category needs its own labels, and its scores before the next `fit`.",
+            _pipeline(
+                classify=lambda train, Y, new, C: _svm_scores(
+                    train, Y[:, Y.any(axis=0)][:, [-1]] * Y.any(axis=0), new, C
+                )
+            ),
+            symptom=lambda _, trial: (
+                np.shape(trial.actual) == trial.expected.shape
+                and np.ptp(trial.actual[:, trial.arguments[1].any(axis=0)], axis=1).max()
+                < SOLVER_ERROR
+                < np.ptp(trial.actual, axis=0).max()
+            ),
         ),
         Mistake(
             "a row for each category",
             "Your result has a row for each category. `np.column_stack` makes columns of them.",
-            *_each_weighting(classify=lambda *arguments: svm_scores(*arguments).T),
+            *_each_weighting(classify=lambda *arguments: _svm_scores(*arguments).T),
             symptom=lambda _, trial: np.shape(trial.actual) == trial.expected.shape[::-1],
         ),
         Mistake(

@@ -22,11 +22,11 @@ Texts = Sequence[str]
 class StandIn:
     """Ridge regression on shared words: a linear classifier that is exact, and takes no time."""
 
-    def __init__(self) -> None:
-        self.calls: list[tuple[list[str], list[str]]] = []
+    def __deepcopy__(self, _: Any) -> "StandIn":
+        """It has no state, and the search remembers results only for the same object."""
+        return self
 
     def __call__(self, train_texts: Texts, Y_train: Array, new_texts: Texts, C: float) -> Array:
-        self.calls.append((list(train_texts), list(new_texts)))
         known = [set(text.split()) for text in train_texts]
         every = known + [set(text.split()) for text in new_texts]
         shared = np.array([[1 + len(one & other) for other in known] for one in every])
@@ -59,11 +59,17 @@ def _tuning(
 
 def _calls_by(answer: Function, trial: Any) -> list[tuple[list[str], list[str]]]:
     """The training and the new texts of each call that the answer makes to `score`."""
-    spy, (_, texts, Y, test_texts, Cs) = StandIn(), trial.arguments
+    score, texts, Y, test_texts, Cs = trial.arguments
+    calls = []
+
+    def spy(train_texts: Texts, Y_train: Array, new_texts: Texts, C: float) -> Array:
+        calls.append((list(train_texts), list(new_texts)))
+        return score(train_texts, Y_train, new_texts, C)
+
     if trial.seen.error:
         raise ValueError("An answer that crashed shows no pattern of calls.")
     answer(spy, list(texts), Y.copy(), list(test_texts), list(Cs))
-    return spy.calls
+    return calls
 
 
 def _scores_what_it_learned(answer: Function, trial: Any) -> bool:
