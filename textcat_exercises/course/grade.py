@@ -62,8 +62,9 @@ def grade_class(request: Request) -> Iterator[Summary]:
     )
     with contextlib.ExitStack() as stack:
         files = stack.enter_context(open_files(request.source))
-        named = {identity(files): course.lesson(request.lesson).name} if request.lesson else {}
-        only = (settings.get("downloads", {}) | named).get(identity(files))
+        download = identity(files)
+        named = {download: course.lesson(request.lesson).name} if request.lesson else {}
+        only = (settings.get("downloads", {}) | named).get(download)
         intake = take_in(request.source, files, course, only)
         lessons = [course.lessons[name] for name in intake.lessons]
         matches = roster.match(sheet, intake) if sheet else {}
@@ -90,14 +91,8 @@ def grade_class(request: Request) -> Iterator[Summary]:
             summary.works += ledger.works(lesson).values()
         _summarize(summary, intake)
         if sheet:
-            works = {work.owner.id: work for work in summary.works}
-            grades, summary.not_filled = roster.fill(sheet, works, matches, request.overwrite)
-            for student, lines in matches.items():
-                entered = (f"{grades[x]:g} of {x.maximum:g}" for x in lines if x in grades)
-                works[student].entered = [next(entered, ""), works[student].total]
             ledger.remember(upload=intake.lessons)
-            write_atomically(folder.root / UPLOAD, sheet.upload(grades))
-            summary.filled = len(grades)
+            _write_upload(request, sheet, matches, summary)
         elif (folder.root / UPLOAD).exists():
             summary.notices.append(_earlier_upload(folder, summary.works))
         others = [folder.lesson(name) for name in ledger.lessons() if name not in intake.lessons]
@@ -107,6 +102,18 @@ def grade_class(request: Request) -> Iterator[Summary]:
         for work in summary.works:
             work.reported = work.standing
         ledger.save(summary.works)
+
+
+def _write_upload(
+    request: Request, sheet: Sheet, matches: roster.Matches, summary: Summary
+) -> None:
+    works = {work.owner.id: work for work in summary.works}
+    grades, summary.not_filled = roster.fill(sheet, works, matches, request.overwrite)
+    for student, lines in matches.items():
+        entered = (f"{grades[x]:g} of {x.maximum:g}" for x in lines if x in grades)
+        works[student].entered = [next(entered, ""), works[student].total]
+    write_atomically(request.out / UPLOAD, sheet.upload(grades))
+    summary.filled = len(grades)
 
 
 def _summarize(summary: Summary, intake: Intake) -> None:
