@@ -523,3 +523,30 @@ def test_a_check_leaves_the_global_generator_alone_and_does_not_depend_on_it():
     first = checked("kl_divergence", cell)
     assert np.random.random() == np.random.RandomState(5).random()  # noqa: NPY002
     assert checked("kl_divergence", cell).actual == first.actual
+
+
+def test_an_edit_cannot_hand_nan_to_lapack():
+    meter = Meter()
+    meter.allow(100, 1000)
+    copy = Program(notebook("def f(X):\n    return np.linalg.svd(X)[1]")["f"]).metered(meter)
+    assert copy(np.eye(2)).tolist() == [1, 1]
+    with pytest.raises(np.linalg.LinAlgError, match="not finite"):
+        copy(np.full((2, 2), np.nan))
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"(X, y)\n": "(X, y)\n        self.k_features = min(self.k_features, len(scores))\n"},
+        {
+            "= sorted(": "= iter(sorted(",
+            "k_features]": "k_features])",
+            "self.__best]": "list(self.__best)]",
+        },
+    ],
+)
+def test_a_selector_must_survive_a_second_fit_and_a_second_transform(changes):
+    cell = SELECTOR
+    for old, new in changes.items():
+        cell = cell.replace(old, new)
+    assert checked("MutualInformation", TABLE, FEATURES, cell).status != "right"

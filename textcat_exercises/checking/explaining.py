@@ -1,5 +1,6 @@
 """Putting a diagnosis, a line and a small input together into feedback."""
 
+import ast
 from dataclasses import replace
 
 from . import causes, scoring
@@ -7,7 +8,7 @@ from .code.flow import Flow
 from .code.program import Program
 from .diagnosis import Diagnosis, shows
 from .edits import COMPENSATING, LOSING
-from .edits.edit import Edit
+from .edits.edit import About, Edit
 from .exercise import Exercise
 from .guards import TooSlow
 from .result import Result
@@ -150,7 +151,8 @@ def _doubt(program: Program, repair: Repair) -> str:
         where = ", or at ".join(_where(program, rival) for rival in repair.rivals)
         return f"If that code is as you meant it, look at {where}: a change there works too."
     sources = Flow(edit.unit).sources(edit.place.line)
-    if edit.about not in COMPENSATING or not sources:
+    corrects_a_variable = isinstance(edit.node, ast.Name) and edit.about is not About.VARIABLE
+    if not sources or not (corrects_a_variable or edit.about in COMPENSATING):
         return ""
     where = f" ({_listed(sources)})" * (len(sources) <= MOST_LISTED)
     return f"If that code is as you meant it, look at where its variables get their values{where}."

@@ -39,11 +39,11 @@ STEPS_FOR_ONE_EDIT, STEPS_IN_ALL = 1_700_000, 2_000_000
 STEPS_FOR_RIVALS, MOST_RIVALS = 500_000, 2
 STEPS_FOR_PARTIAL = 100_000
 FAR = 3
-STEPS_TO_CALL = 400
+STEPS_TO_CALL, STEPS_TO_DRIVE_A_CLASS = 400, 3200
 MOST_NODES = 3000
 MOST_FIRST_EDITS = 4
 FAILURES_COUNTED = 8
-MOST_STEPS_A_CALL = 250_000
+MOST_STEPS_A_CALL, SLOWDOWN = 250_000, 8
 
 
 class Repair(NamedTuple):
@@ -68,6 +68,7 @@ class Search:
         self.failing = [
             new for old, new in zip(ordered, self.trials, strict=True) if not old.is_faultless
         ]
+        self.steps_a_call = MOST_STEPS_A_CALL
         self.statements_an_entry = 40
         """How long an edited copy may run, for each entry of its input."""
         # What refuted the last near miss is likely to refute the next.
@@ -165,12 +166,17 @@ class Search:
         answer = self.edited({})
         if answer is None:
             return None
+        start = self.meter.steps
         first = self._screened(answer, self.failing[0])
         reached = self.meter.reached
         if first == 1:
             return None
         if not self.meter.has_stopped:
             self.statements_an_entry += 10 * self.meter.statements // (1 + self.failing[0].size)
+        if self.failing[0].case.patience and not self.meter.has_stopped:
+            # Only the large input fails. An edit that does far more work there, such as a batch for
+            # each row, would pass without mending anything, and be slow to confirm.
+            self.steps_a_call = min(self.steps_a_call, SLOWDOWN * (self.meter.steps - start))
         return first, reached
 
     def _record_sorts(self, trial: Trial) -> None:
@@ -271,6 +277,7 @@ class Search:
         except BaseException as error:
             self._notice_backstop(type(error))
             return 0
+        self.meter.steps += STEPS_TO_CALL * bool(exercise.accepts)
         done = Trial(trial.case, trial.arguments, trial.expected, Attempt(value))
         if is_right(exercise, done) or (exercise.alternatives and self.meets_an_alternative(done)):
             return int(not trial.seen.changed or self._tried(answer, trial).is_faultless)
@@ -279,7 +286,8 @@ class Search:
     def _start(self, trial: Trial) -> None:
         self.meter.allow(*self._limits(trial))
         self.meter.watch = narrowed if trial.case.miniature else None
-        self.meter.steps += STEPS_TO_CALL
+        is_class = isinstance(self.exercise.reference, type)
+        self.meter.steps += STEPS_TO_DRIVE_A_CLASS if is_class else STEPS_TO_CALL
 
     def _notice_backstop(self, error: type[BaseException] | None) -> None:
         """If the clock had to step in, inside some library, the search ends."""
@@ -288,7 +296,7 @@ class Search:
 
     def _limits(self, trial: Trial) -> tuple[int, int, int]:
         statements = 300 + self.statements_an_entry * trial.size
-        return statements, 10_000 + 50 * trial.size, MOST_STEPS_A_CALL
+        return statements, 10_000 + 50 * trial.size, self.steps_a_call
 
     def _tried(self, answer: Any, trial: Trial, **options: Any) -> Trial:
         self._start(trial)

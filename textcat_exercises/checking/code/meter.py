@@ -34,7 +34,8 @@ ALLOCATORS = (
     *(np.zeros, np.ones, np.empty, np.full, np.arange, np.eye, np.identity, np.linspace),
     *(np.repeat, np.tile, np.resize, np.pad, range, bytes, bytearray, math.factorial),
 )
-SLOW_IN_NUMPY = {id(f) for f in (np.percentile, np.quantile, np.median, np.linalg.svd, np.isin)}
+SLOW_IN_NUMPY = {id(f) for f in (np.percentile, np.quantile, np.median, np.isin)}
+DECOMPOSITIONS = ("svd", "svds", "eig", "eigh", "eigs", "eigsh", "pinv", "lstsq")
 SILENCED = {id(function): Inert() for function in (print, time.sleep)}
 
 
@@ -158,6 +159,9 @@ class Meter:
         kind = type(function)
         if issubclass(kind, type) and issubclass(function, SPARSE):
             return functools.partial(self._build_matrix, function)
+        is_linear_algebra = "linalg" in str(getattr(function, "__module__", ""))
+        if is_linear_algebra and getattr(function, "__name__", "") in DECOMPOSITIONS:
+            return functools.partial(self._decompose, function)
         if steps := _cost_in_library(function):
             return functools.partial(self._costly, steps, function)
         if str(getattr(function, "__module__", "")).startswith("numpy"):
@@ -180,6 +184,12 @@ class Meter:
         if was_known:
             self.steps -= steps - max(STEPS_TO_RECALL, steps // 20)
         return self._paid_for
+
+    def _decompose(self, function: Any, matrix: Any, *arguments: Any, **named: Any) -> Any:
+        """On NaN or infinity, LAPACK prints past Python's streams, or never returns."""
+        if not np.isfinite(matrix.data if sparse.issparse(matrix) else matrix).all():
+            raise np.linalg.LinAlgError("The matrix is not finite.")
+        return self._costly(LIBRARY_CALL_STEPS, function, matrix, *arguments, **named)
 
     def _allocate(self, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
         for argument in (*arguments[: 1 if function is np.full else 2], named.get("shape")):

@@ -261,6 +261,11 @@ def _call(node: ast.Call, scope: Scope) -> Iterator[Option]:
     if name == "reshape" and isinstance(node.func, ast.Attribute):
         for turned in ("_0.T", "np.moveaxis(_0, -1, 0)", "np.moveaxis(_0, 0, -1)"):
             yield USUAL, About.AXIS, filled(turned, node.func.value)
+    indexed = next(iter(node.args), None)
+    if isinstance(indexed, ast.Subscript) and scope.sort(indexed.value) != "indexer":
+        # Indexed before the call, where it should be after.
+        call = altered(node, args=[indexed.value, *node.args[1:]])
+        yield USUAL, About.PARENTHESES, altered(indexed, value=call)
     if node.args and isinstance(inner := node.args[0], ast.BinOp):
         for side in ("left", "right"):
             call = altered(node, args=[getattr(inner, side), *node.args[1:]])
@@ -339,7 +344,7 @@ def _slice(node: ast.Slice, scope: Scope) -> Iterator[Option]:
     for bound in filter(None, (lower, upper)):
         yield RARE, About.INDEX, bound
     for name in scope.visible_at(node):
-        if scope.variables[name] in (("vector",) if lower or upper else ("int", "")):
+        if scope.variables[name] in ("int", "vector" if lower or upper else ""):
             yield RARE, About.INDEX, filled(name)
 
 

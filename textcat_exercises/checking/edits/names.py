@@ -78,7 +78,10 @@ def proposals(node: Any, scope: Scope) -> Iterator[Proposal]:
         yield from _as_elsewhere(node, scope)
     if isinstance(node, ast.Call | ast.Subscript | ast.Attribute | ast.BinOp | ast.Constant):
         yield from _a_variable_instead(node, scope)
-    if isinstance(node, ast.Call | ast.Subscript | ast.Name) and scope.sort(node) == "int":
+    is_whole = isinstance(node, ast.BinOp) and isinstance(scope.parents[node], ast.Assign)
+    if (is_whole or isinstance(node, ast.Call | ast.Subscript | ast.Name)) and scope.sort(
+        node
+    ) == "int":
         yield from _other_sizes(node, scope)
     if isinstance(node, ast.Call | ast.Subscript):
         yield from _other_totals(node, scope)
@@ -206,7 +209,7 @@ def _other_sizes(node: Any, scope: Scope) -> Iterator[Proposal]:
     text = ast.unparse(node)
     is_size = text.startswith("len(") or ".shape[" in text
     is_divisor = isinstance(getattr(scope.parents[node], "op", None), ast.Div)
-    if not is_size and not is_divisor and not isinstance(node, ast.Name):
+    if not is_size and not is_divisor and not isinstance(node, ast.Name | ast.BinOp):
         return
     for mask in (index for index in scope.indices if isinstance(index, ast.Compare)):
         yield Rank.RARE, About.TOTAL, {node: filled("np.count_nonzero(_0)", mask)}

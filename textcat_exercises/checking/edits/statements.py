@@ -1,6 +1,7 @@
 """Edits of whole statements: dropped, moved, or turned into another kind."""
 
 import ast
+import copy
 import itertools
 from collections.abc import Iterator
 from typing import Any
@@ -170,6 +171,9 @@ def _best_so_far(node: Any, test: ast.expr) -> Iterator[tuple[Rank, About, list[
 
 def _assignment(node: ast.Assign, scope: Scope) -> Iterator[tuple[Rank, About, list[Any]]]:
     target, value = node.targets[0], node.value
+    if node.targets[1:]:
+        apart = [ast.Assign([one], copy.deepcopy(value)) for one in node.targets]
+        yield COMMON, About.COPY, apart
     if isinstance(target, ast.Name | ast.Subscript | ast.Attribute):
         for rank, op in ((COMMON, ast.Add()), (RARE, ast.Sub()), (USUAL, ast.Mult())):
             yield rank, About.UPDATE, [ast.AugAssign(target, op, value)]

@@ -145,8 +145,8 @@ def _division_mistakes(formula: Callable[..., Array]) -> list[Mistake]:
     return [
         Mistake(
             "NaN for an empty marginal",
-            "A term in every document or in none gives 0 / 0, and so does an empty category. Such "
-            "a term tells us nothing: its score is 0.",
+            "A term in every document or in none gives 0 / 0, and so does a category with all the "
+            "documents or none. Such a pair tells us nothing: its score is 0.",
             _from_cells(partial(formula, np.divide)),
             symptom=lambda answer, trial: (
                 trial.case is not OVERFLOW and samples.divides_by_zero(answer, trial)

@@ -160,6 +160,12 @@ LTC_WEIGHTS = Exercise(
             _ltc(scale=lambda weights: ratio(weights, (weights**2).sum(axis=1, keepdims=True))),
         ),
         Mistake(
+            "scaled by the largest weight",
+            "Each of your rows has 1 as its largest weight. For a cosine, the squares of its "
+            "weights must sum to 1.",
+            _ltc(scale=lambda weights: ratio(weights, weights.max(axis=1, keepdims=True))),
+        ),
+        Mistake(
             "L1 normalization",
             "Your rows sum to 1. For a cosine it is their squares that must sum to 1.",
             _ltc(scale=partial(_unit, order=1)),
@@ -256,12 +262,16 @@ def _in_step(trial: Any) -> bool:
     return close(similarities, np.take_along_axis(dense(queries @ train.T), indices, axis=1))
 
 
-def _out_of_step(_: Any, trial: Any) -> bool:
+def _out_of_step(_answer: Any, trial: Any) -> bool:
     if not _has_similarities(trial) or np.shape(trial.actual[0]) != trial.expected[0].shape:
         return False
     (indices, similarities), (_, expected) = trial.actual, trial.expected
+    queries, train, _ = trial.arguments
+    if not np.isin(indices, np.arange(train.shape[0])).all():
+        return False
+    are_real = np.isin(similarities.round(5), dense(queries @ train.T).round(5)).all()
     has_right_ones = _valid_neighbors((indices, expected), trial.expected, *trial.arguments)
-    return (has_right_ones or close(similarities, expected)) and not _in_step(trial)
+    return (close(similarities, expected) or (has_right_ones and are_real)) and not _in_step(trial)
 
 
 def _large_search(rng: Generator) -> Arguments:
@@ -299,6 +309,13 @@ NEAREST_NEIGHBORS = Exercise(
             _altered(lambda indices, cosines: (indices, np.sqrt(np.maximum(2 - 2 * cosines, 0)))),
         ),
         Mistake(
+            "similarities negated",
+            "Your neighbours are right, but their similarities have the wrong sign. Negate only "
+            "for sorting, and read the values from the matrix as it was.",
+            _altered(lambda indices, similarities: (indices, -similarities)),
+            symptom=lambda _, trial: close(-trial.actual[1], trial.expected[1]),
+        ),
+        Mistake(
             "the farthest k",
             "These are the least similar documents. `argsort` puts the smallest values first.",
             _farthest,
@@ -324,6 +341,7 @@ NEAREST_NEIGHBORS = Exercise(
             "Your rows are padded where a query shares a term with fewer than k documents. A "
             "sparse row stores no zeros, but neighbours of similarity 0 count too.",
             _altered(lambda indices, similarities: (indices * (similarities > 0), similarities)),
+            _altered(lambda indices, values: (np.where(values > 0, indices, -1), values)),
         ),
         Mistake(
             "pair swapped",

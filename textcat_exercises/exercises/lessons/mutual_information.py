@@ -63,6 +63,10 @@ def _kl_steps(p: Array, q: Array) -> dict[str, Any]:
     }
 
 
+def _entropy(p: Array) -> float:
+    return -reference.kl_divergence(p, np.ones_like(p))
+
+
 KL_DIVERGENCE = Exercise(
     reference=reference.kl_divergence,
     points=2,
@@ -117,6 +121,13 @@ KL_DIVERGENCE = Exercise(
             lambda p, q: reference.kl_divergence(p, q) + (q.sum() - p.sum()) / np.log(2),
         ),
         Mistake(
+            "entropies subtracted",
+            "You subtract one entropy from the other. In KL, p weighs both surprises: the outcomes "
+            "come as often as p says, whatever q believes.",
+            lambda p, q: _entropy(q) - _entropy(p),
+            lambda p, q: _entropy(p) - _entropy(q),
+        ),
+        Mistake(
             "inputs normalized",
             "You rescale p and q to sum to 1. Take them as they come: a later exercise passes in "
             "smoothed values that don't.",
@@ -160,6 +171,12 @@ def _everywhere(rng: Generator, size: int) -> Arguments:
     X, y = _documents(rng, size)
     X[:, 1], X[:, -1] = 1, 0
     return sparse.csr_matrix(X), y
+
+
+def _many_terms(rng: Generator, _: int) -> Arguments:
+    """More than a "top ten" or a "top twenty" holds."""
+    y = samples.labels(rng, 9, 1)
+    return sparse.csr_matrix(samples.presence(rng, y, 21)), y[:, 0]
 
 
 def _large(rng: Generator) -> Arguments:
@@ -407,7 +424,7 @@ SELECT_FEATURES = Exercise(
         "sklearn.metrics.mutual_info_score",
         "textcat_exercises.reference.mutual_information",
     ],
-    cases=TWO_CLASS_CASES,
+    cases=[*TWO_CLASS_CASES, Case("ordinary", _many_terms, 1)],
     probe=TWO_CLASS_PROBE,
     alternatives=_nearest_conventions,
     convention=_convention("counts", "bits"),
@@ -440,6 +457,15 @@ SELECT_FEATURES = Exercise(
             *_from_cells(lambda *both: _shares(*both)[:, 1]),
             *_from_cells(lambda *both: _shares(*both)[:, 1, 1]),
             central=True,
+        ),
+        Mistake(
+            "only some terms returned",
+            "Your dict lacks some terms. Despite its name, this function only scores: return every "
+            "term, and leave the choice to the next exercise.",
+            lambda X, y: dict(list(reference.select_features(X, y).items())[:10]),
+            symptom=lambda _, trial: (
+                trial.actual.keys() < trial.expected.keys() and len(trial.expected) > 10
+            ),
         ),
         Mistake(
             "NaN from an empty cell",
@@ -523,13 +549,17 @@ SELECT_FEATURES = Exercise(
 def _fit_and_transform(
     selector_class: Any, k_features: int, X: Matrix, y: Array, X_new: Matrix
 ) -> Any:
-    """Other data is fitted before and after, and must leave no trace."""
-    other = X[:, ::-1]
+    """Other, narrower data is fitted before and after, and must leave no trace.
+
+    As in a pipeline, the training documents are transformed before the new ones.
+    """
+    other = X[:, :0:-1]
     selector = selector_class(k_features=k_features)
     selector.fit(other, y)
     if selector.fit(X, y) is not selector:
         raise WrongForm("`fit` must return the selector.")
     selector_class(k_features=k_features).fit(other, y)
+    selector.transform(X)
     return selector.transform(X_new)
 
 
@@ -634,10 +664,13 @@ def _right_when_fresh(answer: Any, trial: Any) -> bool:
     stored = vars(answer).items() if isinstance(answer, type) else ()
     if any(isinstance(v, list | dict | np.ndarray) for n, v in stored if "__" not in n):
         return True
-    once = replace(
-        MUTUAL_INFORMATION, drive=lambda kind, k, X, y, new: kind(k).fit(X, y).transform(new)
-    )
-    return tried(once, answer, trial).passed
+
+    def fit_once(kind: Any, k: int, X: Matrix, y: Array, new: Matrix) -> Any:
+        selector = kind(k).fit(X, y)
+        selector.transform(X)
+        return selector.transform(new)
+
+    return tried(replace(MUTUAL_INFORMATION, drive=fit_once), answer, trial).passed
 
 
 def _ranks_in_transform(answer: Any, _: Any) -> bool:
@@ -673,9 +706,9 @@ MUTUAL_INFORMATION = Exercise(
         ),
         Mistake(
             "ranking kept from another fit",
-            "The ranking comes from another fit. Cached on the class, computed only once or "
-            "added to, it hands a second data set the first one's terms. Let each `fit` store a "
-            "new one on `self`.",
+            "Something is left over from another fit. A ranking or a count that is cached on the "
+            "class, computed only once or added to, carries one data set into the next. Let each "
+            "`fit` store what it learns anew, on `self`.",
             _SharedRanking,
             _FittedOnce,
             symptom=_right_when_fresh,

@@ -41,7 +41,7 @@ def _texts(rng: Generator, size: int, twist: str = "") -> Arguments:
         train = [text + " news" * (1 + 40 * y) for text, y in zip(train, Y[:, 0], strict=True)]
         new[:2] = "news", new[1] + f" {telling}" * 9
     if twist == "empty category":
-        Y = np.insert(Y, rng.integers(3), 0, axis=1)
+        Y = np.insert(Y, rng.integers(2), 0, axis=1)
     return train, Y, new, (0.25, 4.0)[size % 2]
 
 
@@ -147,6 +147,11 @@ def _on_counts(train: Array, new: Array, Y: Array, C: float) -> Array:
     return _svm_scores(_ltc(train, train), Y, new, C)
 
 
+def _learns_counts(train_texts: list[str], Y: Array, new_texts: list[str], C: float) -> Array:
+    train, new = _counted(train_texts, new_texts)
+    return _svm_scores(train, Y, _ltc(new, train), C)
+
+
 def _alike(one: Array, other: Array) -> bool:
     """A category without an SVM may get any score that rejects."""
     if np.shape(one) != np.shape(other):
@@ -214,6 +219,22 @@ LINEAR_SCORES = Exercise(
             "sets go through the same steps.",
             lambda train_texts, Y, new_texts, C: _on_counts(
                 *_counted(train_texts, new_texts), Y, C
+            ),
+        ),
+        Mistake(
+            "training texts not weighted",
+            "The SVMs learn from raw counts, but are then shown the new texts' ltc weights. Both "
+            "sets go through the same steps.",
+            _learns_counts,
+        ),
+        Mistake(
+            "occurrences for document frequency",
+            "Your document frequency is a term's total count. It is the number of training texts "
+            "that hold the term, however often.",
+            _pipeline(
+                lambda counts, known: reference.ltc_weights(
+                    counts, known.sum(axis=0), len(known)
+                ).toarray()
             ),
         ),
         Mistake(
