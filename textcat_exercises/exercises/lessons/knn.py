@@ -269,7 +269,7 @@ def _out_of_step(_answer: Any, trial: Any) -> bool:
     queries, train, _ = trial.arguments
     if not np.isin(indices, np.arange(train.shape[0])).all():
         return False
-    are_real = np.isin(similarities.round(5), dense(queries @ train.T).round(5)).all()
+    are_real = bool(np.isin(similarities.round(5), dense(queries @ train.T).round(5)).all())
     has_right_ones = _valid_neighbors((indices, expected), trial.expected, *trial.arguments)
     return (close(similarities, expected) or (has_right_ones and are_real)) and not _in_step(trial)
 

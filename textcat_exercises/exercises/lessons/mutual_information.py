@@ -690,8 +690,8 @@ MUTUAL_INFORMATION = Exercise(
     probe=Probe(lambda rng: (10, *(data := _large(rng)), data[0]), scale=13, seconds=8),
     cases=[
         Case("ordinary", lambda rng, size: _selection(rng, size, k=1 + size)),
-        Case("as many new documents as old", lambda rng, size: _selection(rng, size, rows=0)),
-        Case("counts above 1", lambda rng, size: _selection(rng, size, counts=True)),
+        Case("as many new documents as old", lambda rng, size: _selection(rng, size, rows=0), 1),
+        Case("counts above 1", lambda rng, size: _selection(rng, size, counts=True), 2),
         Case(
             "k near or above the number of terms", lambda rng, size: _selection(rng, size, 4 + size)
         ),
