@@ -550,3 +550,31 @@ def test_a_selector_must_survive_a_second_fit_and_a_second_transform(changes):
     for old, new in changes.items():
         cell = cell.replace(old, new)
     assert checked("MutualInformation", TABLE, FEATURES, cell).status != "right"
+
+
+def test_a_missing_root_is_found_among_costly_sparse_steps():
+    cell = """\
+def ltc_weights(counts, df, n):
+    W = sparse.csr_matrix(counts, dtype=float, copy=True)
+    idf = np.zeros(len(df))
+    seen = df > 0
+    idf[seen] = np.log(n / df[seen])
+    W.data = 1 + np.log(W.data)
+    W = W @ sparse.diags(idf)
+    norms = np.asarray(W.multiply(W).sum(axis=1)).ravel()
+    inverse = np.zeros(len(norms))
+    inverse[norms > 0] = 1 / norms[norms > 0]
+    return sparse.csr_matrix(sparse.diags(inverse) @ W)
+"""
+    result = checked("ltc_weights", "from scipy import sparse", cell)
+    assert (result.line, result.points, "line 10" in result.advice) == (8, 1.5, True), result
+
+
+def test_a_needless_statement_is_called_that():
+    cell = """\
+def globalize(scores, priors, how):
+    scores = np.clip(scores, 0, 1000)
+    return scores.max(axis=1) if how == "max" else scores @ priors
+"""
+    result = checked("globalize", cell)
+    assert result.line == 2 and "should not" in result.advice, result

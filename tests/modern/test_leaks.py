@@ -12,12 +12,12 @@ LEAKING = f"vectorizer.transform({BOTH}).getnnz(axis=0), len({BOTH})"
 FIT = "train_texts[:cut], Y_train[:cut]"
 
 
-def judged(name, *changes):
+def judged(name, *changes, search=False):
     source = SOURCES["masters"]
     for old, new in changes:
         assert old in source
         source = source.replace(old, new)
-    return judge(BUILT_IN[name], load(source)[name], 3, lambda _: False)
+    return judge(BUILT_IN[name], load(source)[name], 3, lambda _: search)
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,16 @@ def test_a_harmless_change_passes(change):
 def test_a_sloppy_solver_is_not_called_a_leak():
     result = judged("linear_scores", ("tol=0.01", "tol=10"))
     assert result.status == "wrong" and "leak" not in result.mistake
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("decision_function(new)", "predict(new)"),
+        ("len(Y_train.T)), -1.0)", "len(Y_train.T)), -1)"),
+        ("LinearSVC(C=C,", "LinearSVC(C=1,"),
+    ],
+)
+def test_a_slip_that_fails_every_case_is_still_judged_by_ltc_and_earns_half(change):
+    result = judged("linear_scores", change, search=True)
+    assert result.points == 1.5 and "One small change" in result.advice, result

@@ -87,7 +87,8 @@ class Exercise:
     alternatives: Function | None = None
     """(actual, *arguments) on the first case → other references, any one of which may be met.
 
-    Given as a dict, each key says which convention that reference follows."""
+    Given as a dict, each key says which convention that reference follows. An answer that meets
+    none is then compared with the first, so the dict lists the exercise's own convention too."""
     convention: str = ""
     """The convention of `reference` itself, where there are alternatives."""
     resembles: Function = close

@@ -150,7 +150,13 @@ def _doubt(program: Program, repair: Repair) -> str:
     if repair.rivals:
         where = ", or at ".join(_where(program, rival) for rival in repair.rivals)
         return f"If that code is as you meant it, look at {where}: a change there works too."
-    sources = Flow(edit.unit).sources(edit.place.line)
+    flow, line = Flow(edit.unit), edit.place.line
+    is_assigned = isinstance(edit.unit.parents[edit.node], ast.Assign)
+    if edit.about is About.MISSING and is_assigned and 0 < len(flow.users(line)) <= MOST_LISTED:
+        return (
+            f"The step may instead belong where its result is used ({_listed(flow.users(line))})."
+        )
+    sources = flow.sources(line)
     corrects_a_variable = isinstance(edit.node, ast.Name) and edit.about is not About.VARIABLE
     if not sources or not (corrects_a_variable or edit.about in COMPENSATING):
         return ""

@@ -161,7 +161,8 @@ def _comparison(node: ast.Compare, scope: Scope) -> Iterator[Option]:
     yield RARE, About.EXTRA, node.left
     for side in (node.left, *node.comparators):
         if scope.sort(side) in NUMERIC and not isinstance(side, ast.Constant):
-            yield RARE, About.EDGE, filled("_0 & (_1 > 0)", node, side)
+            about = About.CONDITION if isinstance(node.ops[0], ast.Eq) else About.EDGE
+            yield RARE, about, filled("_0 & (_1 > 0)", node, side)
 
 
 def _logic(node: ast.BoolOp, _: Scope) -> Iterator[Option]:
@@ -227,7 +228,9 @@ def _constant(node: ast.Constant, scope: Scope) -> Iterator[Option]:
 def _call(node: ast.Call, scope: Scope) -> Iterator[Option]:
     name = getattr(node.func, "attr", getattr(node.func, "id", ""))
     for order in swapped(node.args):
-        yield COMMON, About.ORDER, altered(node, args=order)
+        # Swapping a value with its bound only turns `clip` off.
+        if name != "clip" or order[0] is node.args[0]:
+            yield COMMON, About.ORDER, altered(node, args=order)
     for argument in node.args[:3]:
         yield USUAL, About.EXTRA, argument
     if isinstance(node.func, ast.Attribute) and scope.sort(node.func.value) != "other":
@@ -388,6 +391,8 @@ def _wrapped(node: Any, scope: Scope) -> Iterator[Option]:
         return
     # A whole right-hand side is wrapped first: a fix there does for every later use.
     is_whole = isinstance(parent, ast.stmt)
+    if is_whole and sort in NUMERIC and any(map(_is_square, ast.walk(node))):
+        yield USUAL, About.MISSING, filled("np.sqrt(_0)", node)
     for rank, about, sorts, templates in WRAPPERS:
         if sort in sorts:
             rank = Rank(
@@ -451,6 +456,11 @@ def _operands(node: Any) -> list[Any]:
 
 def _is_sum(node: Any) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+
+
+def _is_square(node: Any) -> bool:
+    is_power = isinstance(getattr(node, "op", None), ast.Pow)
+    return is_power or getattr(node, "attr", "") in ("power", "square", "multiply")
 
 
 def _is_deep(node: Any, scope: Scope) -> bool:

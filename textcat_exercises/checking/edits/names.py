@@ -149,7 +149,7 @@ def _variables(node: ast.Name, scope: Scope) -> Iterator[Proposal]:
             continue
         if name in scope.unused or not is_local:
             rank = Rank.USUAL if scope.first_line.get(node.id) else Rank.COMMON
-        elif sort == other or not sort:
+        elif sort == other or not sort or name.lower().strip("_") == node.id.lower().strip("_"):
             rank = Rank.USUAL
         elif not other or any(sort in group and other in group for group in ALIKE):
             rank = Rank.RARE
@@ -177,8 +177,9 @@ def _a_variable_instead(node: Any, scope: Scope) -> Iterator[Proposal]:
         return
     for name in scope.visible_at(node):
         if name in scope.unused:
-            is_whole = isinstance(scope.parents[node], ast.stmt)
-            yield Rank.COMMON if is_whole else Rank.USUAL, About.VARIABLE, {node: filled(name)}
+            parent = scope.parents[node]
+            is_its_place = isinstance(parent, ast.stmt) or getattr(parent, "arg", "") == name
+            yield Rank.COMMON if is_its_place else Rank.USUAL, About.VARIABLE, {node: filled(name)}
         elif scope.variables[name] == sort:
             rank = Rank.RARE if isinstance(node, ast.Constant) else Rank.REMOTE
             yield rank, About.VARIABLE, {node: filled(name)}

@@ -19,6 +19,8 @@ def proposals(node: Any, scope: Scope) -> Iterator[Proposal]:
         return
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return
+    # Before the moves, some of which only put a needless statement where it does no harm.
+    yield COMMON if isinstance(node, ast.Raise) else USUAL, About.EXTRA, {node: [ast.Pass()]}
     yield from _moves(node, scope)
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
         yield from _exchanges(node, scope)
@@ -119,7 +121,6 @@ def _under_new_names(node: ast.Assign, scope: Scope) -> Iterator[Proposal]:
 
 
 def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[Rank, About, list[Any]]]:
-    yield COMMON if isinstance(node, ast.Raise) else USUAL, About.EXTRA, [ast.Pass()]
     block = _block_of(node, scope)
     if isinstance(node, ast.AugAssign):
         for other in OPERATORS.get(type(node.op), ()):

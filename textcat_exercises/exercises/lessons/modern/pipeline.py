@@ -190,6 +190,7 @@ LINEAR_SCORES = Exercise(
     accepts=lambda actual, expected, *_: _alike(actual, expected),
     resembles=_alike,
     alternatives=lambda *_: {
+        "ltc weights": _pipeline(),
         "scikit-learn's tf-idf, a close relative of ltc": _pipeline(_tfidf),
         "scikit-learn's tf-idf without smoothing": _pipeline(partial(_tfidf, smoothing=0)),
     },
