@@ -32,7 +32,7 @@ OPERATORS: dict[type, str] = {
     ast.NotEq: "ne",
 }
 GROWING = ("append", "extend", "insert")
-SPARSE_PARTS = ("data", "indices", "indptr", "row", "col", "coords")
+SPARSE_PARTS = ("data", "indices", "indptr", "row", "col", "coords", "rows", "offsets")
 
 
 class Instrumenter:

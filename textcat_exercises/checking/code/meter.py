@@ -19,6 +19,7 @@ from ..guards import TooSlow
 from .copying import PACKAGE, Inert
 from .instrumenting import FILE
 from .recalling import Memory, is_estimator
+from .soundness import is_sound
 
 # What things cost, in steps. A step is a plain statement, about a third of a microsecond.
 ARRAY_STEPS, SPARSE_STEPS, NUMPY_CALL_STEPS, LIBRARY_CALL_STEPS = 6, 200, 15, 300
@@ -147,7 +148,7 @@ class Meter:
             self._nested += [item for item in items if type(item) in NESTING]
         for matrix in self._open_matrices.values():
             self.steps += 4 * ARRAY_STEPS
-            if not _is_sound(matrix):
+            if not is_sound(matrix):
                 self._stop()
 
     def _build_matrix(self, kind: type, *arguments: Any, **named: Any) -> Any:
@@ -238,25 +239,3 @@ def _cost_in_library(function: Any) -> int:
         return 0 if str(function.__module__).startswith("numpy") else LIBRARY_CALL_STEPS
     is_ours = kind.__module__.startswith(PACKAGE) and kind is not Inert
     return LIBRARY_CALL_STEPS if is_ours or id(function) in SLOW_IN_NUMPY else 0
-
-
-def _is_sound(matrix: Any) -> bool:
-    if matrix.format not in ("csr", "csc", "coo"):
-        return True
-    if matrix.format == "coo":
-        places = list(zip(matrix.coords, matrix.shape, strict=True))
-    else:
-        lines, width = (1, *matrix.shape)[-2:][:: 1 if matrix.format == "csr" else -1]
-        places, starts = [(matrix.indices, width)], matrix.indptr
-        if not _are_indices(starts, lines + 1, np.size(matrix.indices) + 1):
-            return False
-        if starts[0] or (starts[1:] < starts[:-1]).any():
-            return False
-    is_vector = isinstance(matrix.data, np.ndarray) and matrix.data.ndim == 1
-    return is_vector and all(_are_indices(ids, len(matrix.data), end) for ids, end in places)
-
-
-def _are_indices(ids: Any, count: int, end: int) -> bool:
-    if not isinstance(ids, np.ndarray) or ids.dtype.kind != "i" or ids.shape != (count,):
-        return False
-    return not count or 0 <= min(listed := ids.tolist()) <= max(listed) < end
