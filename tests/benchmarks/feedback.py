@@ -20,7 +20,7 @@ SET_UP = "import numpy as np\nfrom scipy import sparse\nfrom textcat_exercises i
 MASTERS = load(SOURCES["masters"])
 # These describe the result, which is not yet naming the mistake.
 SYMPTOMS = {"broken property", "wrong shape", "wrong keys", "permuted", "fixed result"}
-SYMPTOMS |= {"constant factor", "NaN or infinity", "wrong kind of result"}
+SYMPTOMS |= {"constant factor", "NaN or infinity", "wrong kind of result", "parameter unused"}
 
 
 def verdict(path):

@@ -180,7 +180,7 @@ def test_grading_uses_other_inputs(monkeypatch):
     met.clear()
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     assert check("kl_divergence", recording).status == "right"
-    assert len(met) == 13 + len(at_home) and sum(p not in at_home for p in met) > 6
+    assert len(met) == 15 + len(at_home) and sum(p not in at_home for p in met) > 6
 
 
 def test_an_answer_for_dense_input_only_is_told_so():
@@ -188,7 +188,7 @@ def test_an_answer_for_dense_input_only_is_told_so():
         return np.sign(X).T @ Y / len(X) - np.outer(np.sign(X).mean(0), Y.mean(0))
 
     result = check("simplified_chi_square", on_dense)
-    assert (result.mistake, result.points) == ("dense input only", 1.5)
+    assert (result.mistake, result.points) == ("dense input only", 1.6)
     assert [kind for kind, passed in result.kinds.items() if not passed] == ["sparse input"]
     for idle in (lambda X, Y: np.zeros((len(X), Y.shape[1])), lambda X, Y: [] * len(X)):
         result = check("simplified_chi_square", idle)

@@ -254,11 +254,12 @@ def test_one_bug_costs_once(capsys):
     assert (result.points, result.cause, result.line) == (2, "", 4)
 
 
-def test_a_bug_in_a_shared_helper_costs_once():
-    namespace = notebook(CELLS.replace("X > 0", "X > 1"))
+@pytest.mark.parametrize("wrong", ["X > 1", "X"], ids=["mended only there", "or by its caller"])
+def test_a_bug_in_a_shared_helper_costs_once(wrong):
+    namespace = notebook(CELLS.replace("X > 0", wrong))
     first, second = (check(n, namespace[n]) for n in ("chi_square", "simplified_chi_square"))
-    assert (first.points, first.line, first.cause) == (1.5, 2, "")
-    assert (second.points, second.cause) == (2, "chi_square")
+    assert (first.points, "line 2" in first.advice, first.cause) == (1.5, True, "")
+    assert (second.points, second.line, second.cause) == (2, 2, "chi_square")
 
 
 def test_without_an_edit_the_way_is_shown_on_a_small_input():
@@ -463,7 +464,7 @@ def select_features(X, y):
 
 
 def test_a_matching_result_outranks_a_symptom():
-    result = checked("simplified_chi_square", CELLS.replace("X > 0", "X == 1"))
+    result = checked("chi_square", CELLS.replace("X > 0", "X == 1"))
     assert result.mistake == "only a count of 1 is present"
 
 
@@ -578,3 +579,21 @@ def globalize(scores, priors, how):
 """
     result = checked("globalize", cell)
     assert result.line == 2 and "should not" in result.advice, result
+
+
+@pytest.mark.parametrize("form", ["bsr", "dia", "lil", "csr", "coo"])
+def test_a_sparse_matrix_whose_arrays_no_longer_fit_is_never_used(form):
+    cell = "def f(X):\n    X.data = X.data[:1]\n    return 'used'"
+    meter = Meter()
+    meter.allow(100, 1000)
+    with pytest.raises(TooSlow):
+        Program(notebook(cell)["f"]).metered(meter)(sparse.csr_matrix(np.tri(3)).asformat(form))
+
+
+def test_parameters_that_are_never_used_are_named():
+    cell = """\
+def rocchio_profiles(weights, Y, beta, gamma):
+    means = [(weights.T @ m) / np.maximum(m.sum(axis=0), 1) for m in (Y, 1 - Y)]
+    return np.maximum(0, 16 * means[0] - 4 * means[1]).T
+"""
+    assert "never uses `beta` or `gamma`" in checked("rocchio_profiles", cell).advice

@@ -35,7 +35,7 @@ class Diagnosis(NamedTuple):
 
 
 def smallest(trials: list[Trial]) -> Trial:
-    return min(trials, key=lambda trial: trial.size)
+    return min(trials, key=lambda trial: (trial.is_skipped, trial.size))
 
 
 def known_mistake(exercise: Exercise, answer: Function, trials: list[Trial]) -> Diagnosis | None:

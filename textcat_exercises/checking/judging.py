@@ -14,6 +14,7 @@ from .exercise import Exercise
 from .explaining import explained, with_search
 from .guards import own_randomness, quiet, staying_alive
 from .result import Result
+from .search import Repair
 from .symptoms import observe
 from .trials import HOME_SEED, Trial, densified, draw, run, was_stopped
 from .values import cut
@@ -108,9 +109,11 @@ def _fault(
     if found.is_final or (before_search and not before_search(result)):
         return result
     result, repair = with_search(exercise, program, trials, shares, found)
-    if repair and (cause := causes.sharing_the_fault(exercise, program, repair)):
-        right = _through(cause, _right(exercise, trials))
-        return replace(right, line=result.line, source=result.source)
+    # A helper's bug can often be made up for where it is called, so the rivals count too.
+    for each in (repair, *(Repair((rival,)) for rival in repair.rivals)) if repair else ():
+        if cause := causes.sharing_the_fault(exercise, program, each):
+            line, source = each.edits[0].place.bounded()
+            return replace(_through(cause, _right(exercise, trials)), line=line, source=source)
     return result
 
 

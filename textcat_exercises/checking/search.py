@@ -63,7 +63,9 @@ class Search:
 
     def __init__(self, exercise: Exercise, program: Program, trials: list[Trial]) -> None:
         self.exercise, self.program, self.meter = exercise, program, Meter()
-        ordered = sorted(trials, key=lambda t: (bool(t.case.patience), t.is_faultless, t.size))
+        ordered = sorted(
+            trials, key=lambda t: (bool(t.case.patience), t.is_faultless, t.is_skipped, t.size)
+        )
         self.trials = [miniature(exercise, t.case) if t.case.miniature else t for t in ordered]
         self.failing = [
             new for old, new in zip(ordered, self.trials, strict=True) if not old.is_faultless

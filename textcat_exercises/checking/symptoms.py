@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -34,7 +35,8 @@ def observe(exercise: Exercise, program: Program, trials: list[Trial]) -> Diagno
         return Diagnosis("default value shared", advice, trial, place, is_final=True)
     if trial.actual is None:
         return _unreadable(program, trial)
-    name, message = next(_observations(exercise, trials, trial), ("", ""))
+    seen = chain(_observations(exercise, trials, trial), _unread_parameters(program))
+    name, message = next(seen, ("", ""))
     return Diagnosis(name, message or _where_to_look(trials), trial)
 
 
@@ -45,6 +47,14 @@ def _growing_default(program: Program) -> Place | None:
             if ast.unparse(node) in ("[]", "{}", "set()") and value:
                 return unit.place(node)
     return None
+
+
+def _unread_parameters(program: Program) -> Iterator[tuple[str, str]]:
+    for unit in (unit for unit in program.units if unit.function is program.answer):
+        read = {node.id for node in ast.walk(unit.node) if isinstance(node, ast.Name)}
+        unread = [f"`{cut(a.arg, 60)}`" for a in unit.node.args.args if a.arg not in read]
+        if unread:
+            yield "parameter unused", f"Your code never uses {' or '.join(unread)}. Should it?"
 
 
 def _unreadable(program: Program, trial: Trial) -> Diagnosis:

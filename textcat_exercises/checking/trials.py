@@ -43,6 +43,8 @@ class Trial:
     """Whether an answer may change the arguments, as when the reference does."""
     seconds: float = 0.0
     """What the reference took."""
+    is_skipped: bool = False
+    """Whether it counts as failed only because an earlier input never ended."""
 
     @property
     def actual(self) -> Any:
@@ -148,7 +150,7 @@ def run(exercise: Exercise, answer: Function, drawn: list[Trial]) -> list[Trial]
     for trial in drawn:
         # One endless loop is enough to wait for; the later cases fail with it.
         if trials and was_stopped(trials[-1]):
-            trials.append(replace(trial, seen=trials[-1].seen))
+            trials.append(replace(trial, seen=trials[-1].seen, is_skipped=True))
             continue
         # Watching for banned calls doubles the time, so it is done once for each case.
         is_watched = not trials or trials[-1].case is not trial.case

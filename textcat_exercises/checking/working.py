@@ -61,8 +61,13 @@ def first_missing(
     for name, place in places.items():
         if not met[name] and any(met[other] for other in places):
             return f"Your “{name}” differs from the one worked out below.", place
+    if all(met.values()):
+        return f"Your code computes “{names[-1]}”, so look at what it does with that.", None
     if reached == len(names):
-        return f"Your code gets “{names[-1]}” right, so look at what it does after that.", None
+        return (
+            f"Your code computes “{names[-1]}”, but “{min(names, key=met.__getitem__)}” does not "
+            "turn up in it. Look there if you meant to compute that, and otherwise at the end."
+        ), None
     if not reached:
         # Counts may be there as shares, or as cells of one table.
         return (

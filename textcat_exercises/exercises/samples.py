@@ -7,10 +7,14 @@ import numpy as np
 from numpy.random import Generator
 from scipy import sparse
 
+from ..checking import Case
+from ..checking.exercise import Arguments
 from ..checking.values import flat
 from ..reference.arrays import Array, Matrix
 
 T = TypeVar("T")
+# More than a byte can count, and a prime, so that batches of any size leave some over.
+MANY = 1031
 
 
 def until(draw: Callable[[], T], is_fit: Callable[[T], Any]) -> T:
@@ -66,6 +70,17 @@ def distinct(rng: Generator, *shape: int) -> Array:
 def neighborhoods(rng: Generator, queries: int, k: int, documents: int) -> tuple[Array, Array]:
     indices = np.array([rng.permutation(documents)[:k] for _ in range(queries)])
     return indices, -np.sort(-0.9 * distinct(rng, queries, k), axis=1)
+
+
+def many(things: str, make: Callable[[Generator], Arguments]) -> Case:
+    """A case for what shows only on a real corpus. Its input is long, but narrow."""
+    return Case(f"many {things}", lambda rng, _: make(rng), draws=1, patience=0.05)
+
+
+def many_labels(rng: Generator, copies: int) -> tuple[Array, ...]:
+    """Columns of `MANY` labels that mostly agree. Most labels are 1."""
+    original = rng.random((MANY, 1)) < 0.65
+    return tuple((original ^ (rng.random((MANY, 1)) < 0.1)).astype(np.int64) for _ in range(copies))
 
 
 def large_counts(rng: Generator, documents: int, terms: int, per_document: int = 30) -> Matrix:

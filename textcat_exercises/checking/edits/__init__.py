@@ -24,7 +24,12 @@ def all_edits(program: Program) -> list[Edit]:
             for rank, about, changes in propose(node, scope)
         ]
         edits += [*single, *repeated(single)]
-    return sorted(map(_ranked, edits), key=lambda edit: (edit.rank, edit.about in COMPENSATING))
+    return sorted(map(_ranked, edits), key=_likelihood)
+
+
+def _likelihood(edit: Edit) -> tuple[Rank, bool, bool]:
+    """Where ties go the wrong way, `<` for `<=` is likelier than the order they are met in."""
+    return edit.rank, edit.about in COMPENSATING, edit.about is not About.COMPARISON
 
 
 def _ranked(edit: Edit) -> Edit:

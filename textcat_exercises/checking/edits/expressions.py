@@ -132,6 +132,10 @@ def _regrouped(node: ast.BinOp) -> Iterator[ast.expr]:
         yield ast.BinOp(left.left, left.op, inner)
         if isinstance(left.right, ast.BinOp):
             yield from (ast.BinOp(left.left, left.op, deeper) for deeper in _regrouped(inner))
+        if isinstance(call := left.left, ast.Call) and call.args:
+            # sqrt(a) * b * c: the bracket closes two factors early.
+            whole = altered(node, left=altered(left, left=call.args[0]))
+            yield altered(call, args=[whole, *call.args[1:]])
     if isinstance(right, ast.BinOp):
         inner = ast.BinOp(left, op, right.left)
         yield ast.BinOp(inner, right.op, right.right)
@@ -418,6 +422,8 @@ def _with_a_variable(node: Any, scope: Scope) -> Iterator[Option]:
             for index in scope.indices:
                 factor = ast.Subscript(filled(name), index, ast.Load())
                 yield RARE, About.MISSING, filled("_0 * _1", node, factor)
+        if is_whole and sort == "int" and other in ("vector", "list"):
+            yield RARE, About.EDGE, filled("min(_0, len(_1))", node, filled(name))
         if is_whole and sort in ("float", *ARRAYS) and other == "int":
             yield RARE, About.MISSING, filled("_0 * _1", node, filled(name))
         if _is_sum(node) and not _is_sum(parent) and other == sort:

@@ -50,6 +50,16 @@ def _many_documents(rng: Generator, documents: int) -> Arguments:
     return sparse.csr_matrix(x[:, None].astype(np.int64)), y[:, None].astype(np.int64)
 
 
+def _a_rare_pair(rng: Generator) -> Arguments:
+    """As shares, its marginals are so small that a constant added to their product shows."""
+    return _table(1, 0, 0, samples.MANY + int(rng.integers(100)))
+
+
+def _a_common_pair(rng: Generator) -> Arguments:
+    X, Y = samples.many_labels(rng, 2)
+    return sparse.csr_matrix(X), Y
+
+
 def _table(a: int, b: int, c: int, d: int) -> Arguments:
     """One term and one category with these four cells."""
     rows = np.repeat([[1, 1], [1, 0], [0, 1], [0, 0]], [a, b, c, d], axis=0)
@@ -82,6 +92,7 @@ OVERFLOW = Case(
     patience=0.05,
     miniature=lambda rng: _many_documents(rng, 200),
 )
+RARE_PAIR = samples.many("documents", _a_rare_pair)
 PROBE = Probe(
     lambda rng: (samples.large_counts(rng, 1200, 3000, 20), samples.large_labels(rng, 1200, 15)),
     scale=75,
@@ -179,7 +190,7 @@ CHI_SQUARE = Exercise(
     reference=reference.chi_square,
     points=3,
     banned=["scipy.stats.chi2_contingency"],
-    cases=[*CASES, OVERFLOW],
+    cases=[*CASES, OVERFLOW, RARE_PAIR],
     **BY_HAND,
     steps=_steps,
     probe=PROBE,
@@ -247,7 +258,7 @@ def _signed_by(sign: Callable[..., Array]) -> Callable[..., Array]:
 CORRELATION_COEFFICIENT = Exercise(
     reference=reference.correlation_coefficient,
     points=2,
-    cases=[*CASES, OVERFLOW],
+    cases=[*CASES, OVERFLOW, RARE_PAIR],
     **BY_HAND,
     steps=_steps,
     probe=PROBE,
@@ -304,7 +315,7 @@ CORRELATION_COEFFICIENT = Exercise(
 SIMPLIFIED_CHI_SQUARE = Exercise(
     reference=reference.simplified_chi_square,
     points=2,
-    cases=CASES,
+    cases=[*CASES, samples.many("documents", _a_common_pair)],
     **BY_HAND,
     steps=partial(_steps, denominator=False),
     probe=PROBE,
@@ -361,6 +372,12 @@ def _scores(
     return scores, priors, how
 
 
+def _awkward_priors(rng: Generator, size: int) -> Arguments:
+    """The first term's best category has no documents, and the other two are of one size."""
+    scores, priors, how = _scores(rng, 1, ("max", "avg")[size])
+    return scores, np.where(scores[0] == scores[0].max(), 0, priors[0]), how
+
+
 def _when(wanted: str, wrong: Callable[[Array, Array], Array]) -> Callable[..., Array]:
     return lambda s, p, how: wrong(s, p) if how == wanted else reference.globalize(s, p, how)
 
@@ -384,6 +401,7 @@ GLOBALIZE = Exercise(
             lambda rng, n: _scores(rng, 1 + n // 2, ("max", "avg")[n % 2], square=True),
             4,
         ),
+        Case("priors that are equal or 0", _awkward_priors, 2),
     ],
     probe=Probe(lambda rng: (rng.random((1000, 115)), rng.random(115), "avg"), 29, seconds=4),
     mistakes=[
@@ -485,7 +503,7 @@ SELECT_TERMS = Exercise(
         Case("rounding", lambda rng, size: _to_select(rng, size, (-0.4, 0.4, -0.3, -0.1)[size]), 4),
         Case("ties", lambda rng, size: _to_select(rng, size, 0.1, ties=True), 2),
         Case("all terms or one", lambda rng, n: (samples.distinct(rng, 5 + n), (0.99, 0.0)[n]), 2),
-        Case("many terms", lambda rng, _: (samples.distinct(rng, MANY_TERMS), 0.25), 1),
+        Case("many terms", lambda rng, _: (samples.distinct(rng, MANY_TERMS), 0.255), 1),
     ],
     probe=Probe(lambda rng: (rng.random(6000), 0.5), scale=12, seconds=1),
     mistakes=[

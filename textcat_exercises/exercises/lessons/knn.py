@@ -216,6 +216,9 @@ def _search(rng: Generator, size: int, twist: str = "") -> Arguments:
         train[-1] = queries[0]
     if twist == "zeros":
         queries[0], queries[1], train[2:, 0] = np.eye(terms)[0], 0, 0
+    if twist == "empty":
+        # By Euclidean distance, the empty document is nearer than those of a cosine below 0.5.
+        queries[0], train[0], train[1:, 0] = np.eye(terms)[0], 0, 0.1 * train[1:, 0] + 0.01
     return sparse.csr_matrix(queries), sparse.csr_matrix(_unit(train)), k
 
 
@@ -296,6 +299,7 @@ NEAREST_NEIGHBORS = Exercise(
         Case("ordinary", _search),
         Case("ties", partial(_search, twist="ties"), 2),
         Case("similarities of 0", partial(_search, twist="zeros"), 2),
+        Case("similarities of 0", partial(_search, twist="empty"), 1),
         Case("k of 1, or of all documents", partial(_search, twist="all")),
         Case("many queries or documents", _wide_search, 2, patience=0.1),
     ],
@@ -383,11 +387,20 @@ def votes(rng: Generator, size: int, twist: str = "") -> Arguments:
     indices, similarities, Y = samples.until(draw, is_mixed)
     if twist == "zeros":
         similarities[-1], similarities[1:, -1] = 0, 0
+    if twist == "ties":
+        similarities[:, 1:] = similarities[:, 1:2]
+        Y[indices[0, 1:], 0], Y[indices[0, 0], 0] = 1, 0
     if twist == "close":
         similarities[:, 0] = 1 - rng.integers(1, 5, len(indices)) / 2**14
     if twist == "types":
         Y = Y.astype(bool if size % 2 else np.uint8)
     return indices, similarities, Y
+
+
+def many_votes(rng: Generator) -> Arguments:
+    similarities = -np.sort(-0.9 * rng.random((samples.MANY, 2)), axis=1)
+    indices = rng.random((samples.MANY, 7)).argsort(axis=1)[:, :2]
+    return indices, similarities, samples.labels(rng, 7, 1)
 
 
 def few_votes(rng: Generator, size: int) -> Arguments:
@@ -410,6 +423,7 @@ WHEAT_AND_GRAIN = (
 VOTE_TWISTS = {
     "ordinary": "",
     "similarities of 0": "zeros",
+    "equal similarities": "ties",
     "a category that no neighbour has": "unused",
     "boolean or unsigned Y": "types",
 }
@@ -434,7 +448,10 @@ KNN_SCORES = Exercise(
     steps=lambda indices, similarities, Y: {
         "similarity × label, for each neighbour": similarities[:, :, None] * Y[indices]
     },
-    cases=[Case(kind, partial(votes, twist=twist)) for kind, twist in VOTE_TWISTS.items()],
+    cases=[
+        *(Case(kind, partial(votes, twist=twist)) for kind, twist in VOTE_TWISTS.items()),
+        samples.many("queries", many_votes),
+    ],
     probe=Probe(lambda rng: samples.large_neighborhoods(rng, 300), scale=11, seconds=1),
     properties={"Equation 1 is never negative.": lambda scores, *_: (scores >= 0).all()},
     mistakes=[
@@ -504,8 +521,11 @@ KNN_NEG_SCORES = Exercise(
         "with the sign of each label": _signed(indices, similarities**p, Y),
     },
     cases=[
-        Case(kind, partial(_powered_votes, twist=twist))
-        for kind, twist in (VOTE_TWISTS | {"a fractional p": "fraction"}).items()
+        *(
+            Case(kind, partial(_powered_votes, twist=twist))
+            for kind, twist in (VOTE_TWISTS | {"a fractional p": "fraction"}).items()
+        ),
+        samples.many("queries", lambda rng: (*many_votes(rng), 2)),
     ],
     probe=Probe(lambda rng: (*samples.large_neighborhoods(rng, 300), 2), scale=11, seconds=1),
     mistakes=[

@@ -36,6 +36,13 @@ def _with_impossible_q(rng: Generator, size: int) -> Arguments:
     return certain * rng.uniform(0.1, 0.9), certain
 
 
+def _tiny(rng: Generator, size: int, first: tuple[float, float]) -> Arguments:
+    """A tiny q is not 0, and neither is a tiny p."""
+    p, q = _distributions(rng, size)
+    p[0], q[0] = first
+    return p / p.sum(), q / q.sum()
+
+
 def _unnormalized(rng: Generator, size: int) -> Arguments:
     """The divergence is negative, then positive, then of outcomes of both signs."""
     low, high = np.sort(samples.distinct(rng, 2, 3 + size), axis=0)
@@ -79,6 +86,8 @@ KL_DIVERGENCE = Exercise(
         Case("p is 0 somewhere", lambda rng, size: _distributions(rng, size, p_zeros=1)),
         Case("q is 0 somewhere", _with_impossible_q, 4),
         Case("sums other than 1", _unnormalized),
+        Case("ordinary", partial(_tiny, first=(0.5, 1e-9)), 1),
+        Case("q is 0 somewhere", partial(_tiny, first=(1e-9, 0)), 1),
     ],
     mistakes=[
         Mistake(
@@ -179,6 +188,11 @@ def _many_terms(rng: Generator, _: int) -> Arguments:
     return sparse.csr_matrix(samples.presence(rng, y, 21)), y[:, 0]
 
 
+def _many_documents(rng: Generator) -> Arguments:
+    term, y = samples.many_labels(rng, 2)
+    return sparse.csr_matrix(np.hstack([term, rng.integers(0, 2, y.shape)])), y[:, 0]
+
+
 def _large(rng: Generator) -> Arguments:
     return samples.large_counts(rng, 300, 300, 15), np.arange(300) % 2
 
@@ -193,6 +207,7 @@ TWO_CLASS_CASES = [
     Case("counts above 1", _repeated),
     Case("empty cells", _perfect),
     Case("a term in every document or none", _everywhere),
+    samples.many("documents", _many_documents),
 ]
 # 1,074 posts and 5,236 terms: a loop over the terms grows 17 times, and one over all cells 62.
 TWO_CLASS_PROBE = Probe(_large, scale=40, seconds=8)
@@ -585,6 +600,17 @@ def _selection(
     return k, sparse.csr_matrix(X), y, sparse.csr_matrix(new)
 
 
+def _awkward_selection(rng: Generator, size: int) -> Arguments:
+    """The new documents lack the best term; or its twin ties with it for the only place."""
+    k, X, y, new = _selection(rng, 0, k=2 - size)
+    X, new, best = X.toarray(), new.toarray(), flat(reference.select_features(X, y)).argmax()
+    if size:
+        X[:, best - 1] = X[:, best]
+    else:
+        new[:, best] = 0
+    return k, sparse.csr_matrix(X), y, sparse.csr_matrix(new)
+
+
 def _small_selection(rng: Generator, size: int) -> Arguments:
     """Every reading of "add 1" ranks these terms alike."""
     y = np.array([0, 0, 0, 1, 1, 1])
@@ -695,6 +721,7 @@ MUTUAL_INFORMATION = Exercise(
         Case(
             "k near or above the number of terms", lambda rng, size: _selection(rng, size, 4 + size)
         ),
+        Case("a tie, or a term that no new document has", _awkward_selection, 2),
     ],
     mistakes=[
         Mistake(

@@ -14,7 +14,7 @@ from ...checking.exercise import Arguments
 from ...checking.values import close
 from ...reference.arrays import Array
 from .. import samples
-from .knn import BY_RANK, WHEAT_AND_GRAIN, few_votes, ranks, votes
+from .knn import BY_RANK, WHEAT_AND_GRAIN, few_votes, many_votes, ranks, votes
 
 
 def _labels(rng: Generator, documents: int) -> Array:
@@ -46,6 +46,18 @@ def _validation_set(
         return merits[best] - merits[second] > 1e-4 and (not wrong or wrong(*drawn) != best)
 
     return samples.until(draw, is_telling)
+
+
+def _oblong_grid(rng: Generator, number: int) -> Arguments:
+    """The best pair stands where a table read by columns, or a search that stops early, errs."""
+    (n_ks, n_ps), (row, column) = (((3, 2), (2, 0)), ((2, 3), (0, 2)))[number]
+    *data, ks, ps = _validation_set(rng, 0, n_ks, n_ps)
+    merits = _merits(*data, ks, ps)
+    ks.sort(key=lambda k: -max(merits[k, p] for p in ps))
+    ps.sort(key=lambda p: -merits[ks[0], p])
+    ks.insert(row, ks.pop(0))
+    ps.insert(column, ps.pop(0))
+    return *data, ks, ps
 
 
 def _f1(truth: Array, decisions: Array) -> float:
@@ -220,7 +232,8 @@ CHOOSE_K_AND_P = Exercise(
     cases=[
         Case("ordinary", lambda rng, _: _validation_set(rng, 0, 2, 2, wrong=_one_at_a_time), 2),
         Case("close contests", _telling_validation_set, len(WRONG_CHOICES)),
-        Case("one value of k", lambda rng, _: _validation_set(rng, 1, 1, 4), 3),
+        Case("one value of k", lambda rng, _: _validation_set(rng, 1, 1, 4), 2),
+        Case("lists of different lengths", _oblong_grid, 2),
     ],
     probe=Probe(_large_validation_set, scale=100, seconds=25),
     mistakes=CHOICE_MISTAKES,
@@ -243,9 +256,15 @@ def _two_classifiers(rng: Generator, size: int, twist: str = "") -> Arguments:
     resamples = rng.integers(0, documents, (6 + 17 * size, documents))
     if twist == "empty":
         truth[0] = a[0] = b[0] = resamples[0] = 0
+    if twist == "repeats":
+        resamples[2:] = resamples[rng.integers(0, 2, len(resamples) - 2)]
     if twist == "boolean":
         a, b = a.astype(bool), b.astype(bool)
     return truth, a, b, resamples
+
+
+def _long_resamples(rng: Generator) -> Arguments:
+    return *samples.many_labels(rng, 3), rng.integers(0, samples.MANY, (3, samples.MANY))
 
 
 def _resampled(
@@ -293,6 +312,8 @@ PAIRED_BOOTSTRAP = Exercise(
         Case("ordinary", _two_classifiers),
         Case("a resample with no labels", partial(_two_classifiers, twist="empty"), 2),
         Case("boolean decisions", partial(_two_classifiers, twist="boolean"), 2),
+        Case("ordinary", partial(_two_classifiers, twist="repeats"), 1),
+        samples.many("documents", _long_resamples),
     ],
     probe=Probe(_large_comparison, scale=60, seconds=12),
     properties={"The lower end comes first.": lambda found, *_: found[0] <= found[1]},
@@ -401,6 +422,8 @@ WHIRL_SCORES = Exercise(
         Case("similarities of 0", lambda rng, n: _whirl_votes(rng, n, n == 1, "zeros"), 2),
         Case("a very close neighbour", lambda rng, n: _whirl_votes(rng, n, n == 1, "close"), 2),
         Case("boolean or unsigned Y", lambda rng, n: _whirl_votes(rng, n, n < 2, "types")),
+        Case("equal similarities", lambda rng, n: _whirl_votes(rng, n, n == 1, "ties"), 2),
+        samples.many("queries", lambda rng: (*many_votes(rng), False)),
     ],
     probe=Probe(_with_duplicates, scale=33, seconds=3),
     properties={"A WHIRL score is at most 1.": lambda scores, *_: (scores <= 1).all()},

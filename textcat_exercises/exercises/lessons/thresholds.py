@@ -37,6 +37,8 @@ def _decisions(rng: Generator, size: int, twist: str = "") -> Arguments:
     if twist == "nothing" and size == 3:
         truth, decisions = (np.arange(truth.size).reshape(truth.shape) == 0,) * 2
         truth, decisions = truth.astype(int), decisions.astype(int)
+    if twist == "misses":
+        decisions[:, size:] = 1 - truth[:, size:]
     if twist == "boolean":
         return truth.astype(bool if size else int), decisions.astype(bool)
     return truth, decisions
@@ -67,6 +69,8 @@ AVERAGE_CASES = [
     Case("a category never true or never assigned", partial(_decisions, twist="unused")),
     Case("almost nothing true or assigned", partial(_decisions, twist="nothing"), 5),
     Case("boolean input", partial(_decisions, twist="boolean"), 2),
+    Case("no assignment is right", partial(_decisions, twist="misses"), 2),
+    samples.many("documents", lambda rng: samples.many_labels(rng, 2)),
 ]
 AVERAGE_PROBE = Probe(
     lambda rng: (samples.large_labels(rng, 300, 115), samples.large_labels(rng, 300, 115)), 11, 1
@@ -122,6 +126,15 @@ MICRO_AVERAGE = Exercise(
     },
     mistakes=[
         *_average_mistakes(reference.micro_average, None),
+        Mistake(
+            "true negatives counted",
+            "You count every cell on which the two matrices agree. A true positive is 1 in both; "
+            "cells that are 0 in both play no part in these measures.",
+            lambda truth, decisions: reference.micro_average(
+                truth >= decisions, truth <= decisions
+            ),
+            central=True,
+        ),
         Mistake(
             "macro for micro",
             "You measure each category and average, which is macro. Micro pools the counts of all "
@@ -242,6 +255,9 @@ def _quotas(rng: Generator, size: int, twist: str = "") -> Arguments:
         ranked = -np.sort(-scores, axis=0)
         ranked[2:5] = ranked[2]
         scores, quotas = rng.permuted(ranked, axis=0), np.resize([3.1, 3.9], categories)
+    if twist == "zeros":
+        # Only the highest score is above 0, and the quota reaches far into the rest.
+        scores[scores < scores.max(axis=0)], quotas[:] = 0, documents - 1.25
     if twist == "extreme":
         quotas[0] = (0, 0.25, documents, 0.75)[size]
     return scores, quotas / documents
@@ -294,6 +310,7 @@ PROPORTIONAL_THRESHOLDS = Exercise(
     cases=[
         Case("ordinary", _quotas),
         Case("tied scores", partial(_quotas, twist="ties")),
+        Case("tied scores", partial(_quotas, twist="zeros"), 1),
         Case("a draw between two counts", partial(_quotas, twist="draw"), 2),
         Case("a quota of none or all", partial(_quotas, twist="extreme"), 4),
         Case("negative scores", partial(_quotas, twist="negative"), 2),
@@ -415,6 +432,13 @@ def _to_tune(rng: Generator, size: int, twist: str = "") -> Arguments:
     return _ranked_labels(rng, labels, values)
 
 
+def _ties_at_the_top(rng: Generator, _: int) -> Arguments:
+    """The best τ has another place among the distinct scores than among all."""
+    values = -np.sort(-samples.distinct(rng, 8))
+    values[:3] = values[0]
+    return _ranked_labels(rng, [1, 1, 0, 1, 1, 0, 0, 0], values)
+
+
 def _close_contest(rng: Generator, size: int) -> Arguments:
     """A count that is off by one, either way, moves the best τ of one of these."""
     labels = ([1, 0, 1, 0], [1, 1, 0, 0, 1, 0], [0, 1, 0, 0, 1, 0, 0, 1], [1, 0, 0, 0, 1, 0])[size]
@@ -478,6 +502,7 @@ SINGLE_THRESHOLD = Exercise(
         Case("ordinary", _to_tune),
         Case("ordinary", _close_contest, 4),
         Case("tied scores", partial(_to_tune, twist="ties")),
+        Case("tied scores", _ties_at_the_top, 1),
         Case("a draw between two thresholds", partial(_to_tune, twist="draw")),
         Case("categories of unequal size", _unequal_categories),
         Case("scores of 0 or less", partial(_to_tune, twist="negative"), 4),
@@ -573,7 +598,9 @@ def _training_set(rng: Generator, size: int, twist: str = "") -> Arguments:
     weights = samples.distinct(rng, len(Y), 3 + size).round(2)
     weights[Y[:, 0] == 1, 0] = 0
     if twist == "empty":
-        Y[:, -1] = size % 2 if size < 2 else np.arange(len(Y)) == 1
+        Y[:, 0 if size == 0 else -1] = size % 2 if size < 2 else np.arange(len(Y)) == 1
+    if twist == "blank":
+        weights[Y[:, 0].argmax()] = weights[Y[:, 0].argmin()] = 0
     beta, gamma = (float(rng.integers(2, 9)), 1.5 * size) if twist == "factors" else (16, 4)
     return sparse.csr_matrix(weights), Y, beta, gamma
 
@@ -614,6 +641,7 @@ ROCCHIO_PROFILES = Exercise(
         Case("ordinary", _training_set),
         Case("other β and γ", partial(_training_set, twist="factors")),
         Case("a category with no documents, one or all", partial(_training_set, twist="empty")),
+        Case("empty documents", partial(_training_set, twist="blank"), 1),
     ],
     probe=Probe(
         lambda rng: (

@@ -40,6 +40,13 @@ def _line(rng: Generator, size: int, is_even: bool = False, is_narrow: bool = Fa
     return *samples.until(draw, has_every_kind), float(rng.choice([0.25, 0.5, 2, 3]))
 
 
+def _many_documents(rng: Generator) -> Arguments:
+    """All but two have the category."""
+    w, b, _, _, C = _line(rng, 0)
+    y = (rng.permutation(samples.MANY) > 1).astype(np.int64)
+    return w / 8, b, sparse.csr_matrix(rng.random((len(y), len(w)))), y, C
+
+
 def _round_line(rng: Generator, size: int) -> Arguments:
     y = np.array([[1, 0], [1, 0, 0], [1, 0, 0, 0]][size])
     X = sparse.csr_matrix(rng.integers(0, 3, (len(y), 2)) / 2)
@@ -73,6 +80,7 @@ SVM_LOSS = Exercise(
         Case("classes of one size", partial(_line, is_even=True)),
         Case("a rare category", _line),
         Case("boolean or unsigned y", partial(_line, is_narrow=True), 2),
+        samples.many("documents", _many_documents),
     ],
     mistakes=[
         Mistake(

@@ -41,6 +41,8 @@ def _texts(rng: Generator, size: int, twist: str = "") -> Arguments:
         train = [text + " news" * (1 + 40 * y) for text, y in zip(train, Y[:, 0], strict=True)]
         new[:2] = "news", new[1] + f" {telling}" * 9
     if twist == "empty category":
+        # And the first category keeps just one.
+        Y[:, 0] = np.arange(documents) == Y[:, 0].argmax()
         Y = np.insert(Y, rng.integers(2), 0, axis=1)
     return train, Y, new, (0.25, 4.0)[size % 2]
 
@@ -184,7 +186,9 @@ LINEAR_SCORES = Exercise(
         Case("ordinary", _telling_texts, 1),
         Case("unknown and common words", lambda rng, _: _telling_texts(rng, 1, "unknown words"), 1),
         Case(
-            "a category with no training text", partial(_telling_texts, twist="empty category"), 1
+            "categories with one training text or none",
+            partial(_telling_texts, twist="empty category"),
+            1,
         ),
     ],
     accepts=lambda actual, expected, *_: _alike(actual, expected),
