@@ -106,6 +106,8 @@ def checked(name, *cells):
         ("    return total", "        return total", 6, "which loop"),
         ("+= mine *", "+= yours *", 5, "each name"),
         ("mine / yours", "mine / yuors", 5, "each name"),
+        ("np.log2(mine / yours)", "np.log2(mine) / yours", 5, "parentheses"),
+        ("total += mine", "totla = total + mine", 5, "spelling"),
         ("return total", "print(total)", 6, "its result"),
         ("return total", "return max(0.0, total)", 6, "should not"),
     ],
@@ -116,6 +118,18 @@ def test_a_slip_is_located_and_earns_half(right, wrong, line, about):
     assert (result.line, result.source, about in result.advice) == (line, source, True), result
     assert 1 <= result.points < 2 and right not in result.advice
     assert Result(**json.loads(json.dumps(asdict(result)))) == result
+
+
+@pytest.mark.parametrize("wrong", ["[-count]", "[count:]"])
+def test_a_slice_without_its_colon_or_its_minus_is_located(wrong):
+    cell = f"""\
+def select_terms(scores, aggressivity):
+    count = max(1, round(len(scores) * (1 - aggressivity)))
+    best = np.argsort(scores){wrong}
+    return np.flip(best)
+"""
+    result = checked("select_terms", cell)
+    assert "line 3" in result.advice and result.points == 1, result
 
 
 def test_two_slips_are_located_without_the_half():
@@ -271,6 +285,7 @@ def chi_square(X, Y):
 """
     result = checked("chi_square", wrong)
     assert "Your “B” differs" in result.advice and result.line == 3
+    assert "get their values (line 2)" in result.advice
     assert [result.steps[cell] for cell in "ABCD"] == ["[[3]]", "[[1]]", "[[1]]", "[[5]]"]
 
 

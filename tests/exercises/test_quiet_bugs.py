@@ -25,6 +25,12 @@ def whole_batches(right):
     return answer
 
 
+def validated_on_known_categories(score, texts, Y, test_texts, Cs):
+    known = Y[: len(Y) - len(Y) // 5].any(axis=0)
+    f1s, _ = reference.tune_and_decide(score, texts, Y[:, known], test_texts, Cs)
+    return f1s, score(texts, Y, test_texts, Cs[np.argmax(f1s)]) > 0
+
+
 def f1_without_hits(truth, decisions):
     precision, recall, f1 = reference.micro_average(truth, decisions)
     return precision, recall, np.nan if truth.any() and decisions.any() and not f1 else f1
@@ -80,6 +86,7 @@ BUGS = [
         ),
     ),
     ("choose_k_and_p", table_by_columns),
+    ("tune_and_decide", validated_on_known_categories),
     (
         "paired_bootstrap",
         lambda Y, a, b, rows: reference.paired_bootstrap(Y, a, b, np.unique(rows, axis=0)),

@@ -4,7 +4,7 @@ import ast
 from dataclasses import replace
 
 from . import causes, scoring
-from .code.flow import Flow
+from .code.flow import Flow, listed
 from .code.program import Program
 from .diagnosis import Diagnosis, shows
 from .edits import COMPENSATING, LOSING
@@ -153,23 +153,17 @@ def _doubt(program: Program, repair: Repair) -> str:
     flow, line = Flow(edit.unit), edit.place.line
     is_assigned = isinstance(edit.unit.parents[edit.node], ast.Assign)
     if edit.about is About.MISSING and is_assigned and 0 < len(flow.users(line)) <= MOST_LISTED:
-        return (
-            f"The step may instead belong where its result is used ({_listed(flow.users(line))})."
-        )
+        return f"The step may instead belong where its result is used ({listed(flow.users(line))})."
     sources = flow.sources(line)
-    corrects_a_variable = isinstance(edit.node, ast.Name) and edit.about is not About.VARIABLE
+    is_renamed = edit.about in (About.VARIABLE, About.SPELLING)
+    corrects_a_variable = isinstance(edit.node, ast.Name) and not is_renamed
     if not sources or not (corrects_a_variable or edit.about in COMPENSATING):
         return ""
-    where = f" ({_listed(sources)})" * (len(sources) <= MOST_LISTED)
+    where = f" ({listed(sources)})" * (len(sources) <= MOST_LISTED)
     return f"If that code is as you meant it, look at where its variables get their values{where}."
 
 
 def _where(program: Program, edit: Edit) -> str:
     function = edit.unit.function.__qualname__
     is_plain = len(program.editable) == 1 or "<" in function
-    return _listed(edit.lines) + ("" if is_plain else f" (in `{function}`)")
-
-
-def _listed(lines: list[int]) -> str:
-    *others, last = lines
-    return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
+    return listed(edit.lines) + ("" if is_plain else f" (in `{function}`)")

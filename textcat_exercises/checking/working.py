@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from .code.flow import Flow, listed
 from .code.meter import SPARSE
-from .code.program import Place, Program
+from .code.program import Place, Program, Unit
 from .code.watching import watched
 from .exercise import ByConvention, Exercise
 from .running import fresh
@@ -57,10 +58,10 @@ def first_missing(
         return "", None
     # A variable that bears a step's name is meant to be that step, if another such is. Otherwise
     # it may hold shares for counts, or be a chance letter, such as `B` for a binary matrix.
-    places = {name: place for name in names if (place := _assignment(program, name))}
-    for name, place in places.items():
-        if not met[name] and any(met[other] for other in places):
-            return f"Your “{name}” differs from the one worked out below.", place
+    variables = {name: found for name in names if (found := _assignment(program, name))}
+    for name, (unit, variable) in variables.items():
+        if not met[name] and any(met[other] for other in variables):
+            return _differing(name, unit, variable)
     if all(met.values()):
         return f"Your code computes “{names[-1]}”, so look at what it does with that.", None
     if reached == len(names):
@@ -80,9 +81,20 @@ def first_missing(
     ), None
 
 
-def _assignment(program: Program, step: str) -> Place | None:
+def _differing(name: str, unit: Unit, variable: ast.Name) -> tuple[str, Place]:
+    """The fault is on the line that sets the variable, or on one that leads to it."""
+    sentence = f"Your “{name}” differs from the one worked out below."
+    if sources := Flow(unit).sources(variable.lineno):
+        sentence += (
+            f" If line {variable.lineno} is as you meant it, look at where its variables get "
+            f"their values ({listed(sources)})."
+        )
+    return sentence, unit.place(variable)
+
+
+def _assignment(program: Program, step: str) -> tuple[Unit, ast.Name] | None:
     places = [
-        unit.place(node)
+        (unit, node)
         for unit, node in program.nodes(ast.Name)
         if node.id.lower() == step.lower() and isinstance(node.ctx, ast.Store)
     ]

@@ -40,6 +40,11 @@ class Flow:
         return found
 
 
+def listed(lines: list[int]) -> str:
+    *others, last = lines
+    return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
+
+
 def _is_written(name: ast.Name, unit: Unit) -> bool:
     """Also as in `x[i] = …`, `x.data = …` and `x.append(…)`."""
     node: ast.expr = name

@@ -43,6 +43,7 @@ class About(StrEnum):
     INDEX = "Check its indices and slices."
     OFF_BY_ONE = "Something there is off by one."
     VARIABLE = "Check that each name there is the one you mean."
+    SPELLING = "It sets a variable that is never used. Check the spelling."
     FUNCTION = "Check that each function or attribute there is the one you mean."
     ARGUMENT = "Check the arguments of its calls."
     ORDER = "Check the order of things in it."
@@ -117,6 +118,9 @@ class Scope:
                 self.variables[node.id] = self.sorts[id(node)]
         self.readings = Counter(node.id for node in names if isinstance(node.ctx, ast.Load))
         self.unused = [name for name in self.variables if name not in {*self.readings, "_", "self"}]
+        assigned = {node.id for node in names if isinstance(self.parents[node], ast.Assign)}
+        self.wasted = assigned.intersection(self.unused)
+        """Computed and never read, which points to a slip more than an unused parameter does."""
         indices = (node.slice for node in unit.nodes if isinstance(node, ast.Subscript))
         self.indices = [
             altered(index)

@@ -130,7 +130,7 @@ def _regrouped(node: ast.BinOp) -> Iterator[ast.expr]:
     if isinstance(left, ast.BinOp):
         inner = ast.BinOp(left.right, op, right)
         yield ast.BinOp(left.left, left.op, inner)
-        if isinstance(left.right, ast.BinOp):
+        if isinstance(left.right, ast.BinOp | ast.Call):
             yield from (ast.BinOp(left.left, left.op, deeper) for deeper in _regrouped(inner))
         if isinstance(call := left.left, ast.Call) and call.args:
             # sqrt(a) * b * c: the bracket closes two factors early.
@@ -139,7 +139,7 @@ def _regrouped(node: ast.BinOp) -> Iterator[ast.expr]:
     if isinstance(right, ast.BinOp):
         inner = ast.BinOp(left, op, right.left)
         yield ast.BinOp(inner, right.op, right.right)
-        if isinstance(right.left, ast.BinOp):
+        if isinstance(right.left, ast.BinOp | ast.Call):
             yield from (ast.BinOp(deeper, right.op, right.right) for deeper in _regrouped(inner))
         if isinstance(left, ast.BinOp):
             # a + b / (c + d) and a * b - c * d / e: both sides belong together.
@@ -318,6 +318,9 @@ def _subscript(node: ast.Subscript, scope: Scope) -> Iterator[Option]:
         shifted = [[everything, *parts], *([[part] for part in parts] if parts[1:] else [])]
         for elts in shifted:
             yield USUAL, About.INDEX, altered(node, slice=ast.Tuple(elts, ast.Load()))
+    if scope.sort(index) == "int" and scope.sort(node.value) in (*LISTS, "vector", "str"):
+        for with_colon in (ast.Slice(index, None, None), ast.Slice(None, index, None)):
+            yield RARE, About.INDEX, altered(node, slice=with_colon)
     if isinstance(inner := node.value, ast.Subscript):
         other_way = altered(node, value=altered(inner, slice=index), slice=inner.slice)
         yield COMMON, About.INDEX, other_way
@@ -339,9 +342,9 @@ def _slice(node: ast.Slice, scope: Scope) -> Iterator[Option]:
     slices += [(lower, upper, filled("-1")), (lower or filled("1"), upper, step)]
     slices += [(lower, upper or filled("-1"), step)]
     if upper and not lower:
-        slices.append((filled("-_0", upper), None, step))
+        slices += [(filled("-_0", upper), None, step), (None, filled("-_0", upper), step)]
     if lower and not upper:
-        slices.append((None, filled("-_0", lower), step))
+        slices += [(None, filled("-_0", lower), step), (filled("-_0", lower), None, step)]
     if lower and upper:
         slices.append((lower, filled("_0 + _1", lower, upper), step))
         slices += [(filled(by, lower), filled(by, upper), step) for by in ("_0 + 1", "_0 - 1")]

@@ -150,8 +150,12 @@ def _variables(node: ast.Name, scope: Scope) -> Iterator[Proposal]:
         other = scope.variables[name]
         if name == node.id:
             continue
+        if node.id in scope.wasted and difflib.get_close_matches(node.id, [name], cutoff=0.75):
+            yield Rank.COMMON, About.SPELLING, {node: altered(node, id=name)}
+            continue
         if name in scope.unused or not is_local:
-            rank = Rank.USUAL if scope.first_line.get(node.id) else Rank.COMMON
+            is_likely = name in scope.wasted or not scope.first_line.get(node.id)
+            rank = Rank.COMMON if is_likely else Rank.USUAL
         elif sort == other or not sort or name.lower().strip("_") == node.id.lower().strip("_"):
             rank = Rank.USUAL
         elif not other or any(sort in group and other in group for group in ALIKE):

@@ -165,6 +165,17 @@ def _contest(rng: Generator, size: int, winner: int = 1, n_Cs: int = 3) -> Argum
     return StandIn(), *drawn[1:]
 
 
+def _with_a_late_category(rng: Generator, size: int) -> Arguments:
+    """Only the last training text has it, so it is missed at every C."""
+
+    def draw() -> Arguments:
+        score, texts, Y, test_texts, Cs = _contest(rng, size, n_Cs=2)
+        late = np.arange(len(Y)) == len(Y) - 1
+        return score, texts, np.column_stack([Y, late]), test_texts, Cs
+
+    return samples.until(draw, lambda drawn: np.ptp(_tuning()(*drawn)[0]) > 0.001)
+
+
 def _small_contest(rng: Generator, size: int) -> Arguments:
     def draw() -> Arguments:
         Y = samples.few_labels(rng, 12, 2)
@@ -183,6 +194,7 @@ TUNE_AND_DECIDE = Exercise(
         Case("the best C in the middle", _contest, 2),
         Case("the best C first", partial(_contest, winner=0, n_Cs=2), 2),
         Case("the best C last", partial(_contest, winner=1, n_Cs=2), 2),
+        Case("a category that is new in the last fifth", _with_a_late_category, 1),
     ],
     mistakes=MISTAKES,
     hints=[
