@@ -132,6 +132,11 @@ def select_terms(scores, aggressivity):
     assert "line 3" in result.advice and result.points == 1, result
 
 
+def test_a_star_too_few_is_located_where_it_changes_the_grouping():
+    result = checked("chi_square", CELLS.replace("C) ** 2", "C) * 2"))
+    assert (result.line, result.points) == (8, 1.5) and "operators" in result.advice
+
+
 def test_two_slips_are_located_without_the_half():
     result = checked("kl_divergence", KL.replace("= 0", "= 1").replace("> 0", ">= 0"))
     assert "line 2 and line 4" in result.advice and result.points == 0

@@ -59,6 +59,15 @@ def chi_square_with_a_constant(X, Y):
     return reference.chi_square(X, Y) * marginals / (marginals + 1e-9)
 
 
+class CappedByDocuments(reference.MutualInformation):
+    def fit(self, X, y):
+        self.documents = len(y)
+        return super().fit(X, y)
+
+    def transform(self, X):
+        return X[:, self.ranking_[: min(self.k_features, self.documents)]]
+
+
 class KeepsWhatOccurs(reference.MutualInformation):
     def transform(self, X):
         kept = super().transform(X)
@@ -71,6 +80,7 @@ BUGS = [
     ("contingency_table", lambda X, y: reference.contingency_table(X, y) % 256),
     ("contingency_table", whole_batches(reference.contingency_table)),
     ("MutualInformation", KeepsWhatOccurs),
+    ("MutualInformation", CappedByDocuments),
     ("chi_square", chi_square_with_a_constant),
     ("simplified_chi_square", whole_batches(reference.simplified_chi_square)),
     ("globalize", lambda s, p, how: reference.globalize(s[:, p > 0], p[p > 0], how)),

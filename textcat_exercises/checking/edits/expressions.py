@@ -22,6 +22,7 @@ OPERATORS: dict[type, tuple[type, ...]] = {
     ast.BitOr: (ast.BitAnd,),
     ast.BitXor: (ast.Pow, ast.BitAnd, ast.BitOr),
 }
+TIGHTER: dict[type, type] = {ast.Add: ast.Mult, ast.Sub: ast.Mult, ast.Mult: ast.Pow}
 ORDERINGS = (ast.Gt, ast.GtE, ast.Lt, ast.LtE, ast.Eq, ast.NotEq)
 COMPARISONS: dict[type, tuple[type, ...]] = dict.fromkeys(ORDERINGS, ORDERINGS) | {
     ast.In: (ast.NotIn, ast.Eq),
@@ -111,6 +112,9 @@ def _operation(node: ast.BinOp, scope: Scope) -> Iterator[Option]:
     left, op, right = node.left, node.op, node.right
     for other in OPERATORS.get(type(op), ()):
         yield COMMON, About.OPERATOR, altered(node, op=other())
+    if isinstance(left, ast.BinOp) and (tighter := TIGHTER.get(type(op))):
+        # Typed in the place of this operator, it would take only the nearest operand.
+        yield USUAL, About.OPERATOR, altered(left, right=ast.BinOp(left.right, tighter(), right))
     if isinstance(op, ast.Mult) and "sparse" in (scope.sort(left), scope.sort(right)):
         yield COMMON, About.OPERATOR, filled("_0.multiply(_1)", left, right)
     if not isinstance(op, ast.Add | ast.Mult) or scope.sort(node) not in NUMERIC:

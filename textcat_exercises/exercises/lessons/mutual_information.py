@@ -611,6 +611,14 @@ def _awkward_selection(rng: Generator, size: int) -> Arguments:
     return k, sparse.csr_matrix(X), y, sparse.csr_matrix(new)
 
 
+def _wide_selection(rng: Generator, _: int) -> Arguments:
+    """Five terms tell the four documents' classes. The other two say little or nothing."""
+    y = rng.permutation([0, 0, 1, 1])
+    columns = np.array([y, y, y, 1 - y, 1 - y, np.ones_like(y), np.arange(4) == 0])
+    new = rng.choice(np.arange(1, 50), (1, 7), replace=False)
+    return 5, sparse.csr_matrix(columns[rng.permutation(7)].T), y, sparse.csr_matrix(new)
+
+
 def _small_selection(rng: Generator, size: int) -> Arguments:
     """Every reading of "add 1" ranks these terms alike."""
     y = np.array([0, 0, 0, 1, 1, 1])
@@ -722,6 +730,7 @@ MUTUAL_INFORMATION = Exercise(
             "k near or above the number of terms", lambda rng, size: _selection(rng, size, 4 + size)
         ),
         Case("a tie, or a term that no new document has", _awkward_selection, 2),
+        Case("k above the number of documents", _wide_selection, 1),
     ],
     mistakes=[
         Mistake(

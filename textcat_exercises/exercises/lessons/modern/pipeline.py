@@ -40,6 +40,7 @@ def _texts(rng: Generator, size: int, twist: str = "") -> Arguments:
         # A word of every text has the idf 0, unless N or its document frequency is miscounted.
         train = [text + " news" * (1 + 40 * y) for text, y in zip(train, Y[:, 0], strict=True)]
         new[:2] = "news", new[1] + f" {telling}" * 9
+        new[4] = telling + " news" * 100
     if twist == "empty category":
         # And the first category keeps just one.
         Y[:, 0] = np.arange(documents) == Y[:, 0].argmax()
@@ -54,6 +55,23 @@ def _telling_texts(rng: Generator, size: int, twist: str = "") -> Arguments:
         return len({len(set(" ".join(texts).split())) for texts in drawn[::2]}) == 2
 
     return samples.until(lambda: _texts(rng, size, twist), differ_in_terms)
+
+
+def _with_common_words(rng: Generator, _: int) -> Arguments:
+    """A miscounted N, for either set of texts, moves a score well beyond the solver's error."""
+
+    def shows_a_miscount(drawn: Arguments) -> bool:
+        train_texts, Y, new_texts, C = drawn
+        train, new = _counted(train_texts, new_texts)
+        one_more = np.vstack([train, 0 * train[0]])
+        learned, scored = _ltc(train, train), _ltc(new, train)
+        right = _svm_scores(learned, Y, scored, C)
+        return all(
+            np.abs(_svm_scores(one, Y, other, C) - right).max() > 2 * SOLVER_ERROR
+            for one, other in ((_ltc(train, one_more), scored), (learned, _ltc(new, one_more)))
+        )
+
+    return samples.until(lambda: _telling_texts(rng, 1, "unknown words"), shows_a_miscount)
 
 
 def _few_texts(rng: Generator, size: int) -> Arguments:
@@ -184,7 +202,7 @@ LINEAR_SCORES = Exercise(
     banned=["textcat_exercises.reference.linear.svm_scores"],
     cases=[
         Case("ordinary", _telling_texts, 1),
-        Case("unknown and common words", lambda rng, _: _telling_texts(rng, 1, "unknown words"), 1),
+        Case("unknown and common words", _with_common_words, 2),
         Case(
             "categories with one training text or none",
             partial(_telling_texts, twist="empty category"),
