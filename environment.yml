@@ -12,6 +12,7 @@ dependencies:
   - ipywidgets>=8.1
   - jinja2
   - joblib
+  - jupyter_client
   - jupyter_server>=2.12
   - jupyterlab>=4.2
   - latex2mathml>=3.77
@@ -19,6 +20,7 @@ dependencies:
   - markupsafe
   - matplotlib-base>=3.9
   - mdit-py-plugins>=0.4
+  - nbclient
   - nbformat
   - nbgrader>=0.9.5
   - numpy>=2.0

@@ -7,6 +7,15 @@ from textcat_exercises.corpora import CorpusMissing, load_newsgroups, load_reute
 from textcat_exercises.course.runner import sandbox
 from textcat_exercises.experiments import Experiment
 
+SLOW_FIXTURES = {"reuters", "newsgroups", "chromium"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(getattr(item, "fixturenames", ())):
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def offline_with_own_cache(tmp_path_factory):

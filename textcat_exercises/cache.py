@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import platformdirs
 
-from .files import write_atomically
+from .files import PACKAGE, write_atomically
 
 T = TypeVar("T")
 DIGEST_BYTES = hashlib.sha256().digest_size
@@ -23,19 +23,17 @@ def cache_folder() -> Path:
 
 
 @functools.cache
-def code_version(*subpackages: str) -> str:
-    """A digest of the subpackages' source and of the versions of the numerical libraries."""
+def code_version() -> str:
+    """A digest of the package's source and of the versions of the numerical libraries."""
     digest = hashlib.sha256(repr([version(n) for n in ("numpy", "scipy", "scikit-learn")]).encode())
-    for subpackage in subpackages:
-        for module in sorted((Path(__file__).parent / subpackage).rglob("*.py")):
-            digest.update(module.read_bytes())
+    for module in sorted(PACKAGE.rglob("*.py")):
+        digest.update(module.read_bytes())
     return digest.hexdigest()
 
 
 def cached(key: tuple[object, ...], compute: Callable[[], T]) -> T:
     """The stored result for `key`; a missing, damaged or unwritable entry costs only time."""
-    code = code_version("reference", "corpora", "estimators", "experiments")
-    path = cache_folder() / hashlib.sha256(repr((code, key)).encode()).hexdigest()
+    path = cache_folder() / hashlib.sha256(repr((code_version(), key)).encode()).hexdigest()
     with contextlib.suppress(OSError):
         stored = path.read_bytes()
         if hashlib.sha256(stored[DIGEST_BYTES:]).digest() == stored[:DIGEST_BYTES]:

@@ -1,9 +1,11 @@
-"""Writing files so that an interruption never leaves half of one."""
+"""Where the package is, and writing files so that an interruption never leaves half of one."""
 
 import uuid
 from pathlib import Path
 
 from .errors import TextcatError
+
+PACKAGE = Path(__file__).resolve().parent
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

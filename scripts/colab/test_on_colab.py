@@ -22,8 +22,8 @@ EXPLORERS = "Terms", "Aggressivity", "Neighbors", "Decision", "Thresholds"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 EVERY_HINT = """
 from textcat_exercises import hint
-from textcat_exercises.exercises.registry import BUILT_IN
-print(*map(hint, BUILT_IN))
+from textcat_exercises.lessons import BUILT_IN
+print(*map(hint, BUILT_IN.exercises))
 """
 
 

@@ -8,7 +8,7 @@ from textcat_exercises import check, hint
 from textcat_exercises.audit import open_task
 from textcat_exercises.audit.flaws import FLAWS
 from textcat_exercises.audit.key import findings_for
-from textcat_exercises.exercises.lessons import audit as lesson
+from textcat_exercises.lessons.audit import audit_findings as lesson
 
 ID = "master-copy"
 RIGHT = findings_for(ID)
@@ -89,6 +89,7 @@ def test_a_right_figure_under_a_wrong_name_looks_like_any_wrong_figure():
     assert not [flaw for flaw in (FIRST, SECOND) if flaw in results[0].message]
 
 
+@pytest.mark.slow
 def test_a_classmates_findings_do_not_fit():
     assert {checked(RIGHT | {"id": f"s{number}"}).points for number in range(30)} == {0}
 

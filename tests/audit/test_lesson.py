@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.support.lessons import read, run
 from tests.support.notebooks import ROOT, Notebook, grades, textcat
 from textcat_exercises.audit import open_task
@@ -25,6 +27,7 @@ def test_the_model_study_quotes_what_the_master_prints(newsgroups):
         assert quoted in text
 
 
+@pytest.mark.slow
 def test_the_student_copy_runs_without_an_id_or_a_corpus(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXTCAT_DATA", str(tmp_path))
     text, results, cells = run("notebooks", LESSON, then=UNSEALED)
@@ -72,6 +75,7 @@ def handed_in(id, findings_of):
     return notebook.answer("audit_findings", code)
 
 
+@pytest.mark.slow
 def test_a_class_is_graded_by_its_ids(tmp_path):
     submissions = tmp_path / "in"
     handed_in("AB 1234", findings_of="ab1234").submit(submissions, "own")

@@ -43,6 +43,7 @@ def test_an_id_always_gives_the_same_task():
     assert {id: digest(id) for id in DIGESTS} == DIGESTS
 
 
+@pytest.mark.slow
 def test_the_order_of_sets_has_no_say():
     code = "from tests.audit.test_tasks import digest; print(digest('ab1234'))"
     for seed in ("1", "2"):
@@ -51,6 +52,7 @@ def test_the_order_of_sets_has_no_say():
         assert printed.strip() == DIGESTS["ab1234"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", PAIRS, ids=" + ".join)
 def test_each_flaw_overturns_a_claim_and_there_is_no_third(pair):
     id = ID_OF_PAIR[pair]
@@ -59,6 +61,7 @@ def test_each_flaw_overturns_a_claim_and_there_is_no_third(pair):
     verify_repairs(open_task(id))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", list(itertools.combinations(OTHER_REPAIRS, 2)), ids=" + ".join)
 def test_every_accepted_figure_comes_from_an_honest_repair(pair):
     id = ID_OF_PAIR[pair]
@@ -66,6 +69,7 @@ def test_every_accepted_figure_comes_from_an_honest_repair(pair):
         assert same(list(repaired_every_way(open_task(id), *names)), plan_for(id).figures(*names))
 
 
+@pytest.mark.slow
 def test_those_ids_cover_every_wording():
     plans = [plan_for(id) for id in ID_OF_PAIR.values()]
     lines = {line.strip() for plan in plans for line in listing.listing(plan).splitlines()}

@@ -12,7 +12,7 @@ from tests.audit.properties import effects, verify_no_third_flaw, verify_repairs
 from textcat_exercises.audit import open_task
 from textcat_exercises.audit.key import findings_for
 from textcat_exercises.audit.plan import plan_for
-from textcat_exercises.exercises.lessons.audit import EXERCISES, TOLERANCE, judge_findings
+from textcat_exercises.lessons.audit.audit_findings import EXERCISE, TOLERANCE, judge_findings
 
 REPAIR_EVERY = 5
 
@@ -38,7 +38,7 @@ def main(count=500, run=100):
         findings = findings_for(id)
         plan_for.cache_clear()
         start = time.process_time()
-        assert judge_findings(EXERCISES[0], lambda right=findings: right, 0).status == "right"
+        assert judge_findings(EXERCISE, lambda right=findings: right, 0).status == "right"
         seconds.append(time.process_time() - start)
         for flaw, effect in effects(id).items():
             raised[flaw].append(effect)

@@ -5,7 +5,7 @@ import statistics
 from functools import partial
 
 from tests.benchmarks.timing import race
-from tests.exercises.answers import SOURCES, WITH_CASES, load, run_cell
+from tests.lessons.answers import SOURCES, WITH_CASES, load, run_cell
 from textcat_exercises import check
 
 

@@ -12,9 +12,9 @@ import sys
 import time
 from pathlib import Path
 
-from tests.exercises.answers import SOURCES, load, run_cell
+from tests.lessons.answers import SOURCES, load, run_cell
+from tests.support.declared import EXERCISES
 from textcat_exercises import check
-from textcat_exercises.exercises.registry import BUILT_IN
 
 SET_UP = "import numpy as np\nfrom scipy import sparse\nfrom textcat_exercises import reference"
 MASTERS = load(SOURCES["masters"])
@@ -28,7 +28,7 @@ def verdict(path):
     text = path.read_text(encoding="utf-8")
     cell, bug, lines = re.fullmatch(r"(?s)(.*)# bug:(.*)# lines:(.*)", text).groups()
     # The student's earlier answers are taken to be right.
-    notebook = {other: MASTERS.get(other) for other in BUILT_IN[name].earlier}
+    notebook = {other: MASTERS.get(other) for other in EXERCISES[name].earlier}
     run_cell(cell, run_cell(SET_UP, notebook))
     start = time.process_time()
     result = check(name, notebook[name])

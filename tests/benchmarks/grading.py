@@ -16,7 +16,7 @@ import nbformat
 import psutil
 
 from tests.benchmarks.timing import race, report
-from tests.course.habits import HABITS, with_habit
+from tests.support.habits import HABITS, with_habit
 from tests.support.notebooks import (
     FIRST,
     KL_IN_NATS,

@@ -7,8 +7,8 @@ import ast
 import sys
 import time
 
-from tests.exercises.answers import WITH_CASES
-from tests.exercises.mutants import unsteady
+from tests.lessons.answers import WITH_CASES
+from tests.lessons.mutants import unsteady
 
 
 def text(new):

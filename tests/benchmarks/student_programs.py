@@ -16,7 +16,7 @@ import zipfile
 from collections import Counter
 from functools import partial
 
-from tests.exercises.answers import run_cell
+from tests.lessons.answers import run_cell
 from textcat_exercises.checking import Case, Exercise
 from textcat_exercises.checking.judging import judge
 

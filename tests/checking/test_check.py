@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.exercises import answers_in_float32, answers_in_loops
+from tests.lessons import answers_in_float32, answers_in_loops
 from textcat_exercises import check, hint, reference, use
-from textcat_exercises.checking import running
-from textcat_exercises.exercises import student
+from textcat_exercises.checking import running, student
 
 right_kl = answers_in_loops.kl_divergence
 right_globalize = answers_in_loops.globalize
@@ -48,6 +47,7 @@ def test_partial_credit_and_the_smallest_input():
     assert check("kl_divergence", right_kl, points=0.1).points == 0.1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "value",
     [None, np.nan, False, -1, "0.5", EqualToAll(), [], {}, object, iter([1]), 1j, [[1], [1, 2]]],
@@ -210,6 +210,7 @@ def test_use(capsys, monkeypatch):
     assert capsys.readouterr().out == ""
 
 
+@pytest.mark.slow
 def test_a_slow_answer_has_full_marks_and_is_not_used(capsys):
     def globalize(scores, priors, how):
         while len(scores) > 100:

@@ -97,3 +97,29 @@ def test_an_exercise_with_its_own_judge():
 
     result = judge(Exercise(reference=text, points=3, judge=by_id), "s17", 2)
     assert (result.points, result.personal_id) == (2, "s17")
+
+
+@pytest.mark.parametrize("form", [list, np.array, tuple, lambda pair: {"both": np.array([pair])}])
+@pytest.mark.parametrize("total", [5e3, 5e6, 5e9])
+def test_a_large_entry_hides_no_error_in_a_small_one(form, total):
+    def summary(share):
+        return form([total, share])
+
+    exercise = exercise_for(summary, lambda rng, size: (rng.uniform(0.001, 0.005),))
+    assert judge(exercise, lambda share: form(np.float32([total, share]).tolist())).points == 2
+    result = judge(exercise, lambda share: form([total, 0.0]), 0, lambda _: False)
+    assert (result.points, result.mistake) in [(0, "fixed result"), (0, "parameter unused")]
+
+
+def test_entries_on_one_scale_are_rounded_as_the_largest_is():
+    def centred(values):
+        return values - values.mean()
+
+    def make(rng, size):
+        return (np.array([-1e4, 0.1, 1e4]) + rng.random(),)
+
+    def in_float32(values):
+        return centred(values.astype(np.float32))
+
+    assert judge(exercise_for(centred, make, one_scale=True), in_float32).points == 2
+    assert judge(exercise_for(centred, make), in_float32, 0, lambda _: False).points == 0

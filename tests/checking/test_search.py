@@ -11,18 +11,17 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from tests.exercises.answers import run_cell
+from tests.lessons.answers import run_cell
+from tests.support.declared import EXERCISES
 from textcat_exercises import check
-from textcat_exercises.checking import Result, running
+from textcat_exercises.checking import Result, running, student
 from textcat_exercises.checking.code.meter import Meter
 from textcat_exercises.checking.code.program import Program
+from textcat_exercises.checking.edits.search import Search
 from textcat_exercises.checking.guards import TooSlow
 from textcat_exercises.checking.judging import judge
-from textcat_exercises.checking.search import Search
 from textcat_exercises.checking.trials import draw
 from textcat_exercises.checking.values import flat
-from textcat_exercises.exercises import student
-from textcat_exercises.exercises.registry import BUILT_IN
 
 SET_UP = "import numpy as np\nfrom textcat_exercises import check, reference, use"
 KL = """\
@@ -178,9 +177,9 @@ def test_an_edit_that_calls_a_banned_function_is_no_repair():
     assert (result.mistake, result.line) == ("micro for macro", None)
 
 
-@pytest.mark.parametrize("name", [name for name in BUILT_IN if BUILT_IN[name].examples])
+@pytest.mark.parametrize("name", [name for name in EXERCISES if EXERCISES[name].examples])
 def test_the_reference_accepts_each_worked_example(name):
-    exercise = BUILT_IN[name]
+    exercise = EXERCISES[name]
     for arguments in exercise.examples:
         assert np.isfinite(flat(exercise.reference(*arguments))).all()
 
@@ -210,6 +209,8 @@ def test_the_source_of_a_long_file_is_bounded():
     assert result.source.split("\n")[3004].strip().startswith("total = mine")
 
 
+@pytest.mark.slow
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_points_are_the_same_at_home_and_at_grading(seed):
     for name, source in [
@@ -217,8 +218,8 @@ def test_points_are_the_same_at_home_and_at_grading(seed):
         ("single_threshold", THRESHOLD.replace("1, len(s) + 1", "len(s)")),
     ]:
         answer = notebook(source)[name]
-        at_home = judge(BUILT_IN[name], answer)
-        assert at_home.status == "wrong" and judge(BUILT_IN[name], answer, seed) == at_home
+        at_home = judge(EXERCISES[name], answer)
+        assert at_home.status == "wrong" and judge(EXERCISES[name], answer, seed) == at_home
 
 
 def test_overflow_costs_the_same_however_slow_the_answer():
@@ -232,7 +233,7 @@ def cells(X, Y):
     rest = CELLS[CELLS.index("def chi_square") :]
     sources = CELLS.replace("* 1.0", "* 1"), slow.replace("KIND", "int") + rest
     for source in sources:
-        result = judge(BUILT_IN["chi_square"], notebook(source)["chi_square"], 0, lambda _: False)
+        result = judge(EXERCISES["chi_square"], notebook(source)["chi_square"], 0, lambda _: False)
         assert (result.mistake, result.points) == ("integer overflow", 2.25)
     assert checked("chi_square", slow.replace("KIND", "float") + rest).status == "right"
 
@@ -246,7 +247,7 @@ def test_only_real_bases_pass_and_the_convention_is_named():
 
 def test_parts_earn_their_share_and_a_central_mistake_half_at_most():
     cell = "def micro_average(a, b):\n    return *reference.micro_average(a, b)[:2], -7"
-    exercise = replace(BUILT_IN["micro_average"], banned=())
+    exercise = replace(EXERCISES["micro_average"], banned=())
     result = judge(exercise, notebook(cell)["micro_average"], 0, lambda _: False)
     assert result.points == 1.33 and "precision and recall are right" in result.advice
     accuracy = """\
@@ -267,12 +268,13 @@ def test_one_bug_costs_once(capsys):
         result = check(name, namespace[name])
         assert (result.points, result.cause) == (result.max_points, "contingency_table")
     run_cell("used = use('select_features')", namespace)
-    assert namespace["used"] is BUILT_IN["select_features"].reference
+    assert namespace["used"] is EXERCISES["select_features"].reference
     run_cell(FEATURES.replace("joint / apart", "joint * apart"), namespace)
     result = check("select_features", namespace["select_features"])
     assert (result.points, result.cause, result.line) == (2, "", 4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrong", ["X > 1", "X"], ids=["mended only there", "or by its caller"])
 def test_a_bug_in_a_shared_helper_costs_once(wrong):
     namespace = notebook(CELLS.replace("X > 0", wrong))
@@ -388,6 +390,7 @@ def kl_divergence(p, q):
     assert 0 < len(namespace["calls"]) < 150
 
 
+@pytest.mark.slow
 def test_edited_code_cannot_fill_the_memory_or_corrupt_it():
     cell = """\
 from scipy import sparse
@@ -447,7 +450,7 @@ def test_an_edit_cannot_index_a_sparse_matrix_with_nan(line):
 
 def test_no_edit_iterates_over_an_indexer():
     cell = "def kl_divergence(p, q):\n    return sum(np.r_[0, p])"
-    exercise = BUILT_IN["kl_divergence"]
+    exercise = EXERCISES["kl_divergence"]
     search = Search(exercise, Program(notebook(cell)["kl_divergence"]), draw(exercise, 0))
     new = [new for edit in search.edits() for new in edit.changes.values() if type(new) is not list]
     texts = [ast.unparse(node) for node in new]
@@ -528,7 +531,7 @@ def select_terms(scores, aggressivity):
 
 
 def test_an_answer_that_fails_at_home_fails_on_every_seed():
-    exercise = BUILT_IN["kl_divergence"]
+    exercise = EXERCISES["kl_divergence"]
     unlucky = draw(exercise, 0)[0].arguments[0]
 
     def answer(p, q):

@@ -161,6 +161,7 @@ def test_newsgroups_download(served, data, monkeypatch):
         load_newsgroups()
 
 
+@pytest.mark.slow
 def test_the_archive_gives_what_scikit_learn_gives(tmp_path, monkeypatch, request):
     expected, files = request.getfixturevalue("newsgroups"), {}
     for subset in ("train", "test"):

@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.notebooks import (
     FIRST,
     KL_WITH_NAN,
@@ -13,6 +15,8 @@ from tests.support.notebooks import (
     textcat,
 )
 from textcat_exercises.course.notebook.lessons import Course
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_whole_cycle(tmp_path):

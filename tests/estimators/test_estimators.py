@@ -29,6 +29,7 @@ def pipeline(classifier):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     "estimator",
@@ -55,6 +56,7 @@ def test_grid_search_on_string_labels():
     assert search.score(corpus.test.texts, names[corpus.test.y]) > 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("thresholds", "validation"),
     [("zero", "batch"), ("single", "holdout"), ("single", "leave-one-out")]

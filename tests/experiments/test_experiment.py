@@ -11,7 +11,7 @@ from textcat_exercises.experiments import Experiment, Setting, accuracy_by_k
 from textcat_exercises.experiments.bootstrap import Bootstrap, Contrast, Interval
 from textcat_exercises.experiments.claims import Claim
 from textcat_exercises.experiments.reproduce import reproduce
-from textcat_exercises.experiments.verdicts import Judgement, Reading
+from textcat_exercises.experiments.verdicts import ClaimReading, Judgement
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_the_bootstrap_agrees_with_the_reference():
 def test_verdicts(first, second, verdict):
     intervals = {"+": Interval(2, 1, 3), "-": Interval(-2, -3, -1), "0": Interval(0, -1, 1)}
     readings = [
-        Reading("batch", guard, [(Contrast("", (), ()), intervals[sign]) for sign in signs])
+        ClaimReading("batch", guard, [(Contrast("", (), ()), intervals[sign]) for sign in signs])
         for guard, signs in (("a", first), ("b", second))
     ]
     assert Judgement(Claim("5", "", {}), readings).verdict == verdict

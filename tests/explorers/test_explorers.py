@@ -46,6 +46,7 @@ def positions(explorer):
         yield
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", EXPLORERS)
 def test_every_control(kind):
     posts = practice_newsgroups(), practice_newsgroups(remove=["headers"])
@@ -57,6 +58,7 @@ def test_every_control(kind):
     assert len(pictures) > 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ODD)
 @pytest.mark.parametrize("kind", EXPLORERS)
 def test_odd_corpora_work_or_say_why(kind, name):
@@ -99,6 +101,7 @@ def test_the_button_finds_disagreements():
         assert "✓ right" in explorer.figures.value and "✗ wrong" in explorer.figures.value
 
 
+@pytest.mark.slow
 def test_moves_leak_no_figures():
     def count():
         gc.collect()

@@ -38,6 +38,7 @@ def rows_in(path):
     return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("typed", "p"),
     [
@@ -125,6 +126,7 @@ def small_samples(monkeypatch):
         monkeypatch.setattr(samples, name, value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", EXPLORERS)
 def test_a_large_corpus_starts_on_a_sample_and_ends_on_the_whole(kind, request, monkeypatch):
     start = {"tau": 1} if kind is ThresholdsExplorer else {}
@@ -162,6 +164,7 @@ def test_a_move_during_slow_work_is_not_lost():
     assert text_of(explorer) == text_of(DecisionExplorer(practice_reuters(), p=3))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", EXPLORERS)
 def test_the_button_saves_and_overwrites_nothing(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

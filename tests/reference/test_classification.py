@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from sklearn.metrics import precision_recall_fscore_support
 
 from textcat_exercises import reference
-from textcat_exercises.exercises import samples
+from textcat_exercises.lessons import samples
 
 
 @pytest.mark.parametrize("seed", range(5))

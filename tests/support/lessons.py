@@ -6,9 +6,9 @@ from typing import NamedTuple
 import nbformat
 from nbclient import NotebookClient
 
+from tests.support.declared import STEPS
 from tests.support.notebooks import ROOT
 from textcat_exercises.checking.result import MIME_TYPE
-from textcat_exercises.teaching.catalogue import find
 
 OPEN_STEP = re.compile(r'check_step\("([\w-]+)", \.\.\.\)')
 
@@ -56,7 +56,7 @@ def run(folder, lesson, then=""):
 
 
 def _solved(step):
-    return step[0].replace("...", find("STEPS", step[1]).solution)
+    return step[0].replace("...", STEPS[step[1]].solution)
 
 
 def _text(output):

@@ -9,13 +9,16 @@ import re
 import shutil
 import zipfile
 from pathlib import Path
+from unittest import mock
 
+import nbformat
 from click.testing import CliRunner
 
 from textcat_exercises.cli import main
 from textcat_exercises.course.notebook.lessons import Course
 
 ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests" / "course" / "ledger" / "stored"
 LESSONS = list(Course(ROOT).lessons)
 FIRST = LESSONS[0]
 
@@ -147,7 +150,13 @@ def change_points(course, cell_id, points, lesson=FIRST):
     (cell,) = (cell for cell in notebook["cells"] if cell["id"] == cell_id)
     cell["metadata"]["nbgrader"]["points"] = points
     master.write_text(json.dumps(notebook))
-    textcat("release", "--course", course)
+    release_untried(course)
+
+
+def release_untried(course, exit_code=0):
+    """For tests of what follows a release. Running a master takes ten seconds or more."""
+    with mock.patch("textcat_exercises.course.author.release.try_master"):
+        return textcat("release", "--course", course, exit_code=exit_code)
 
 
 def copy_course(folder):
@@ -155,3 +164,22 @@ def copy_course(folder):
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "nbgrader_config.py", folder)
     return folder
+
+
+def edit(path, change):
+    notebook = nbformat.read(path, 4)
+    change(notebook.cells, {cell.id: cell for cell in notebook.cells})
+    nbformat.write(notebook, path)
+
+
+def graded_cell(name, source, **flags):
+    defaults = {
+        "grade": False,
+        "solution": False,
+        "locked": False,
+        "task": False,
+        "schema_version": 3,
+    }
+    return nbformat.v4.new_code_cell(
+        source, id=name, metadata={"nbgrader": defaults | flags | {"grade_id": name}}
+    )

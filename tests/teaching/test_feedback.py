@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 
 from textcat_exercises.teaching import check_step, glossary, self_test
-from textcat_exercises.teaching.questions import Question, right, wrong
+from textcat_exercises.teaching.self_tests import SelfTest, right, wrong
 from textcat_exercises.teaching.steps import Slip, Step
 
 SUMS = Step("sums", [3, 7], "Add.", "x.sum(1)", "Well summed.", [Slip([4, 6], "Columns.")])
@@ -64,15 +64,15 @@ def test_a_students_value_stays_text():
 
 
 def test_a_question_looks_the_same_whichever_choice_is_right():
-    first = Question("q", "Is 1 < 2?", [right("Yes", "It is."), wrong("No", "Count.")])
-    second = Question("q", "Is 1 < 2?", [wrong("Yes", "Count."), right("No", "It is.")])
+    first = SelfTest("q", "Is 1 < 2?", [right("Yes", "It is."), wrong("No", "Count.")])
+    second = SelfTest("q", "Is 1 < 2?", [wrong("Yes", "Count."), right("No", "It is.")])
     assert first._repr_html_() != second._repr_html_()
     assert unfolded(first._repr_html_()) == unfolded(second._repr_html_())
     assert repr(first) == repr(second) == "Test yourself. Is 1 < 2?\n  (a) Yes\n  (b) No"
 
 
 def test_an_unknown_name_is_told_the_known_ones():
-    with pytest.raises(ValueError, match=r"'nothing' is not among the questions: .*bag-of-words"):
+    with pytest.raises(ValueError, match=r"no self-test 'nothing'.*bag-of-words"):
         self_test("nothing")
     with pytest.raises(ValueError, match="not among the steps"):
         check_step("bag-of-words", 1)

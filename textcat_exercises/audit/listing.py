@@ -14,7 +14,7 @@ from .figures import KEPT_TERMS, KS
 from .plan import Plan
 
 
-class Step(NamedTuple):
+class Passage(NamedTuple):
     flaw: str
     comments: list[str]
     wordings: list[tuple[str, str]]
@@ -80,7 +80,7 @@ kept = np.argsort(-term_scores[:, 0], kind="stable")[:{KEPT_TERMS}]
 def knn(X, k):
     neighbors = reference.nearest_neighbors(X[:, kept], X_train[:, kept], k)
     return reference.knn_scores(*neighbors, Y_train)"""
-SELECTION = Step(
+SELECTION = Passage(
     flaws.EARLY_SELECTION,
     [
         "Keep only the most informative terms, to prevent overfitting.",
@@ -108,7 +108,7 @@ def merit(k):
     return f1(Y_{{0}}, knn(X_{{0}}, k) >= threshold)
 
 k = max({list(KS)}, key=merit)"""
-CHOICE_OF_K = Step(
+CHOICE_OF_K = Passage(
     flaws.PEEKED_K,
     [
         "Choose k on held-out posts, never on the training set.",
@@ -121,7 +121,7 @@ CHOICE_OF_K = Step(
 )
 
 DECIDE = "\ndecisions = knn(X_test, k) >= threshold"
-THRESHOLD = Step(
+THRESHOLD = Passage(
     flaws.PEEKED_THRESHOLD,
     [
         "Calibrate the decision threshold, since the classes are imbalanced.",
@@ -140,7 +140,7 @@ THRESHOLD = Step(
     ],
 )
 
-MEASURE = Step(
+MEASURE = Passage(
     flaws.ACCURACY,
     ["The final evaluation, with a standard metric.", "Score the model on the test posts."],
     [
@@ -163,7 +163,7 @@ def hits(posts):
 
 """
 TUNED = "reference.single_threshold(hits(valid), Y_valid)"
-BASELINE = Step(
+BASELINE = Passage(
     flaws.UNTUNED_BASELINE,
     [
         "A strong baseline: the forum's own keyword filter.",
@@ -176,7 +176,7 @@ BASELINE = Step(
 )
 
 BOOTSTRAP = "reference.paired_bootstrap(Y_test, decisions, baseline, {})"
-GAIN = Step(
+GAIN = Passage(
     flaws.NOISE,
     ["The gain in F1 that we can count on.", "A conservative estimate of the gain in F1."],
     [

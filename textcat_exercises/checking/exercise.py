@@ -91,8 +91,10 @@ class Exercise:
     none is then compared with the first, so the dict lists the exercise's own convention too."""
     convention: str = ""
     """The convention of `reference` itself, where there are alternatives."""
-    resembles: Function = close
-    """Whether two wrong results come from the same mistake."""
+    one_scale: bool = False
+    """Whether an array's entries are all of one kind, so that rounding follows the largest."""
+    resembles: Function | None = None
+    """Whether two wrong results come from the same mistake, where they need not be equal."""
     drive: Function = _call
     """(answer, *arguments) → result, for an answer that is not simply called."""
     judge: Callable[["Exercise", Any, int], Result] | None = None
@@ -106,16 +108,21 @@ class Exercise:
     steps: Callable[..., Mapping[str, Any]] | None = None
     """(*arguments) → the values on the way to the result, by name and in order."""
     may_change_arguments: bool = False
+    is_warm_up: bool = False
+    """Whether it stands outside the course's order, so that no other exercise builds on it."""
     earlier: Mapping[str, "Exercise"] = field(default_factory=dict, repr=False, compare=False)
-    """The exercises before this one, in order. The registry fills this in."""
+    """The exercises before this one, in order. The catalogue fills this in."""
 
     def __post_init__(self) -> None:
-        if not (self.cases or self.judge) or not self.points > 0:
-            raise ValueError(f"The exercise {self.name} needs a case, and points above 0.")
+        if not (self.cases or self.judge) or not self.points >= 0:
+            raise ValueError(f"The exercise {self.name} needs a case, and points of 0 or more.")
 
     @property
     def name(self) -> str:
         return self.reference.__name__
+
+    def close(self, actual: Any, expected: Any) -> bool:
+        return close(actual, expected, self.one_scale)
 
     @functools.cached_property
     def parameters(self) -> list[str]:

@@ -4,19 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from scipy import sparse
-
-from . import causes, scoring
-from .circumstances import circumstance, is_stub
+from . import earlier_answers
 from .code.program import Program
-from .diagnosis import Diagnosis, known_mistake, smallest
+from .edits.search import Fix, Search
 from .exercise import Exercise
-from .explaining import explained, with_search
-from .guards import own_randomness, quiet, staying_alive
+from .feedback.diagnosis import Diagnosis, Failure
+from .feedback.explanations import diagnose
+from .feedback.notebook_state import is_stub
+from .feedback.small_input import small_failure
+from .feedback.wording import worded
+from .feedback.worked_example import first_missing, worked
+from .guards import TooSlow, own_randomness, quiet, staying_alive
+from .points import Findings, is_fitted, points, trials_that_count
 from .result import Result
-from .search import Repair
-from .symptoms import observe
-from .trials import HOME_SEED, Trial, densified, draw, run, was_stopped
+from .trials import HOME_SEED, Trial, draw, run, was_stopped
 from .values import cut
 
 
@@ -91,87 +92,79 @@ def _fault(
 ) -> Result:
     if is_stub(exercise, Program(answer), trials):
         return unattempted(exercise)
-    program = causes.with_stand_ins(exercise, answer)
+    program = earlier_answers.with_stand_ins(exercise, answer)
     if program.stand_ins:
         trials = _run(exercise, program.runnable(), seed)
         if all(trial.is_faultless for trial in trials):
-            return _through(next(iter(program.stand_ins)), _right(exercise, trials))
-    is_fitted = False
-    if seed != HOME_SEED and not any(map(was_stopped, trials)):
-        trials, is_fitted = _as_at_home(exercise, program, trials)
-    shares, found = _assess(exercise, program, trials, is_fitted)
-    if banned := next((trial.seen.banned for trial in trials if trial.seen.banned), ""):
-        advice = f"It calls `{banned}`, which does this exercise for you. Write that step yourself."
-        advice += f" Also: {found.message}" if found and found.name else ""
-        return Result(exercise.name, "not allowed", 0.0, exercise.points, advice, "banned call")
-    assert found
-    result = explained(exercise, program, trials, shares, found)
+            return _through_earlier(exercise, Findings(trials, cause=next(iter(program.stand_ins))))
+    failure = _failure(exercise, program, trials, seed)
+    found = diagnose(failure)
+    findings = Findings(failure.trials, found.on_dense, found.mistake)
+    if findings.banned_call:
+        return _not_allowed(exercise, found, findings)
+    result = worded(failure, found, findings)
     if found.is_final or (before_search and not before_search(result)):
         return result
-    result, repair = with_search(exercise, program, trials, shares, found)
+    return _with_search(failure, found, findings)
+
+
+def _failure(exercise: Exercise, program: Program, trials: list[Trial], seed: int) -> Failure:
+    if seed == HOME_SEED or any(map(was_stopped, trials)):
+        return Failure(exercise, program, trials)
+    at_home = run(exercise, program.runnable(), draw(exercise, HOME_SEED))
+    return Failure(
+        exercise, program, trials_that_count(at_home, trials), is_fitted(at_home, trials)
+    )
+
+
+def _not_allowed(exercise: Exercise, found: Diagnosis, findings: Findings) -> Result:
+    advice = (
+        f"It calls `{findings.banned_call}`, which does this exercise for you. Write that step "
+        "yourself."
+    )
+    if found.name:
+        advice += f" Also: {found.message}"
+    earned = points(exercise, findings)
+    return Result(exercise.name, "not allowed", earned, exercise.points, advice, "banned call")
+
+
+def _with_search(failure: Failure, found: Diagnosis, findings: Findings) -> Result:
+    """The result with a line, if an edit is found, and else with the way to the right value."""
+    exercise, program, trials = failure.exercise, failure.program, failure.trials
+    search = Search(exercise, earlier_answers.for_search(exercise, program, trials), trials)
+    # Beside a named mistake, a partial edit or a pair mostly makes up for it on innocent lines.
+    fix = search.find(only_single=bool(found.mistake))
+    findings = findings._replace(fix=fix)
+    if fix and (result := _through_shared_helper(failure, findings, fix)):
+        return result
+    if found.mistake and found.mistake.central and not findings.makes_central_mistake:
+        found = Diagnosis("", "", found.trial)
+    if found.trial.seen.error is not TooSlow:
+        found = found._replace(trial=small_failure(failure, found, search, fix))
+    if fix and not found.name:
+        found = found._replace(message="")
+    if fix or found.mistake or found.trial.actual is None:
+        return worded(failure, found, findings)
+    missing, place = first_missing(exercise, program, failure.failed)
+    found = found._replace(message=f"{found.message} {missing}".strip(), place=found.place or place)
+    return replace(worded(failure, found, findings), steps=worked(exercise, found.trial))
+
+
+def _through_shared_helper(failure: Failure, findings: Findings, fix: Fix) -> Result | None:
     # A helper's bug can often be made up for where it is called, so the rivals count too.
-    for each in (repair, *(Repair((rival,)) for rival in repair.rivals)) if repair else ():
-        if cause := causes.sharing_the_fault(exercise, program, each):
+    for each in (fix, *(Fix((rival,)) for rival in fix.rivals)):
+        if cause := earlier_answers.sharing_the_fault(failure.exercise, failure.program, each):
             line, source = each.edits[0].place.bounded()
-            return replace(_through(cause, _right(exercise, trials)), line=line, source=source)
-    return result
+            result = _through_earlier(failure.exercise, findings._replace(cause=cause))
+            return replace(result, line=line, source=source)
+    return None
 
 
-def _through(cause: str, result: Result) -> Result:
+def _through_earlier(exercise: Exercise, findings: Findings) -> Result:
+    cause = findings.cause
     advice = (
         f"This answer is right, but it relies on code of your `{cause}`, which does not pass its "
         f"own check yet. Mend `{cause}`: that costs points only there."
     )
-    return replace(result, advice=advice, cause=cause)
-
-
-def _as_at_home(
-    exercise: Exercise, program: Program, unseen: list[Trial]
-) -> tuple[list[Trial], bool]:
-    """The trials to judge by, and whether the answer is fitted to the visible inputs.
-
-    A wrong answer is judged on the visible inputs, so that luck can't make its points differ from
-    those at home. Not so if what passes there fails on unseen inputs.
-    """
-    at_home = run(exercise, program.runnable(), draw(exercise, HOME_SEED))
-    failing = {trial.case.kind for trial in at_home if not trial.is_faultless}
-    others = [trial.is_faultless for trial in unseen if trial.case.kind not in failing]
-    is_fitted = len(others) > 2 and 2 * sum(others) < len(others)
-    return unseen if is_fitted or not failing else at_home, is_fitted
-
-
-def _assess(
-    exercise: Exercise, program: Program, trials: list[Trial], is_fitted: bool
-) -> tuple[dict[str, float], Diagnosis | None]:
-    """What each kind of case earns, and what to say about those that don't pass."""
-    shares, answer = scoring.shares_by_kind(exercise, trials), program.runnable()
-    failed = [trial for trial in trials if not trial.passed]
-    if not failed:
-        changing = [trial for trial in trials if trial.seen.changed]
-        return shares, _changed_in_place(smallest(changing)) if changing else None
-    if found := circumstance(exercise, program, failed):
-        return shares, found
-    if not trials[0].passed and any(map(sparse.issparse, trials[0].arguments)):
-        on_dense = scoring.shares_by_kind(exercise, run(exercise, answer, densified(trials)))
-        if on_dense[trials[0].case.kind] == 1:
-            advice = (
-                "It works on a dense array, but the matrix here is sparse. A sparse matrix has no "
-                "`len`, its `*` is a matrix product, and its sums stay two-dimensional."
-            )
-            shares |= on_dense | {"sparse input": 0.0}
-            return shares, Diagnosis("dense input only", advice, smallest(failed))
-    found = known_mistake(exercise, answer, trials)
-    if not found and is_fitted:
-        advice = (
-            "It is right on the notebook's visible inputs, but not on others of the same kinds."
-        )
-        found = Diagnosis("fitted to the visible inputs", advice, smallest(failed), is_final=True)
-    return shares, found or observe(exercise, program, trials)
-
-
-def _changed_in_place(trial: Trial) -> Diagnosis:
-    advice = (
-        f"The result is right, but the call changed `{trial.seen.changed}`, which the caller still "
-        "needs. Work on a copy."
-    )
-    return Diagnosis("argument changed in place", advice, trial)
+    result = _right(exercise, findings.trials)
+    return replace(result, points=points(exercise, findings), advice=advice, cause=cause)

@@ -1,27 +1,21 @@
 """The result of a check: points for nbgrader, feedback for people, and data for reports."""
 
-import html
 import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ..display.panels import RIGHT, UNTRIED, WRONG, bold, panel, paragraph, prose, side_by_side
 from .values import cut
 
 MIME_TYPE = "application/vnd.textcat.result+json"
 LOOKS = {
-    "right": ("✓", "#009e73"),
-    "not attempted": ("○", "#888888"),
-    "wrong": ("✗", "#d55e00"),
-    "crashed": ("✗", "#d55e00"),
-    "stopped": ("✗", "#d55e00"),
-    "not allowed": ("✗", "#d55e00"),
+    "right": RIGHT,
+    "not attempted": UNTRIED,
+    "wrong": WRONG,
+    "crashed": WRONG,
+    "stopped": WRONG,
+    "not allowed": WRONG,
 }
-# Text keeps the page's colour and backgrounds are translucent, which suits any theme.
-BOX = "border-left:5px solid {0};background:{0}18;padding:.6em .9em;margin:.3em 0;line-height:1.45"
-PRE = (
-    "margin:.15em 0;padding:.4em .6em;background:#8882;color:inherit;white-space:pre-wrap;border:0"
-)
-ROW = "display:flex;flex-wrap:wrap;gap:.2em 1.2em;margin-top:.4em"
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,6 +47,8 @@ class Result:
     @property
     def headline(self) -> str:
         status = "partly right" if self.status == "wrong" and self.points else self.status
+        if not self.max_points:
+            return f"{self.name}: {status} (not graded)"
         return f"{self.name}: {status}, {self.points:g} of {self.max_points:g} points"
 
     @property
@@ -75,21 +71,13 @@ class Result:
 
     def _repr_html_(self) -> str:
         symbol, color = LOOKS[self.status]
-        parts = [f"<b>{symbol} {html.escape(self.headline)}</b>"]
-        if self.advice:
-            advice = re.sub("`([^`]+)`", r"<code>\1</code>", html.escape(self.advice))
-            parts.append(f'<div style="margin-top:.3em">{advice}</div>')
-        if tally := self._tally():
-            parts.append(f'<div style="margin-top:.3em;opacity:.8">{html.escape(tally)}</div>')
+        parts = [bold(f"{symbol} {self.headline}")]
+        parts += [paragraph(prose(text)) for text in (self.advice, self._tally()) if text]
         for title, blocks in self._sections():
-            shown = "".join(
-                f'<div>{html.escape(name)}<pre style="{PRE}">{html.escape(text)}</pre></div>'
-                for name, text in blocks
-            )
-            heading = f'<div style="margin-top:.5em"><b>{title}</b></div>' if title else ""
-            parts.append(f'{heading}<div style="{ROW}">{shown}</div>')
-        classes = "textcat-feedback tex2jax_ignore mathjax_ignore"
-        return f'<div class="{classes}" style="{BOX.format(color)}">{"".join(parts)}</div>'
+            if title:
+                parts.append(paragraph(bold(title)))
+            parts.append(side_by_side(blocks))
+        return panel(color, "".join(parts))
 
     def _tally(self) -> str:
         return " · ".join(f"{'✓' if ok else '✗'} {kind}" for kind, ok in self.kinds.items())

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from .code.call_cache import duplicate
 from .code.copying import is_students
 from .code.program import Place, source_of
-from .code.recalling import duplicate
 from .exercise import Arguments, Exercise, Function
 from .guards import KEPT_OUTPUT, TooSlow, quiet, reseed, time_limit, watch_calls
 from .values import WrongForm, conform, cut, dense, show

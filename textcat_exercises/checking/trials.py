@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from .code.program import Program
-from .code.watching import narrowed, watched
+from .code.watched_run import narrowed, watched
 from .exercise import Arguments, Case, Exercise, Function
 from .guards import TooSlow
 from .running import Attempt, attempt, changed_parameter, fresh
-from .values import WrongForm, close, conform, size
+from .values import WrongForm, conform, size
 
 HOME_SEED = 0
 # The notebook's check draws a case of few inputs twice over. So a mistake that shows on only
@@ -155,7 +155,7 @@ def run(exercise: Exercise, answer: Function, drawn: list[Trial]) -> list[Trial]
         # Watching for banned calls doubles the time, so it is done once for each case.
         is_watched = not trials or trials[-1].case is not trial.case
         trials.append(tried(exercise, answer, trial, banned=exercise.banned if is_watched else ()))
-    return _settle_slow_ones(exercise, answer, best_reading(exercise, trials))
+    return _settle_slow_ones(exercise, answer, by_best_convention(exercise, trials))
 
 
 def was_stopped(trial: Trial) -> bool:
@@ -169,7 +169,7 @@ def ran_out(trial: Trial) -> bool:
     )
 
 
-def best_reading(exercise: Exercise, trials: list[Trial]) -> list[Trial]:
+def by_best_convention(exercise: Exercise, trials: list[Trial]) -> list[Trial]:
     """The trials as judged by the reference, or by the alternative that most of them meet."""
     if all(trial.passed for trial in trials) or trials[0].actual is None:
         return trials
@@ -201,7 +201,7 @@ def is_right(exercise: Exercise, trial: Trial) -> bool:
     try:
         if exercise.accepts:
             return bool(exercise.accepts(trial.actual, trial.expected, *trial.arguments))
-        return close(trial.actual, trial.expected)
+        return exercise.close(trial.actual, trial.expected)
     except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError):
         # A result so far off that the comparison breaks on it.
         return False

@@ -15,6 +15,8 @@ from scipy import sparse
 
 # Wide enough for an answer computed in float32.
 RELATIVE_TOLERANCE, ABSOLUTE_TOLERANCE = 1e-4, 2e-6
+# What float64 leaves of an array's largest entry, in another entry that should have come out as 0.
+RESIDUE = 1e-14
 LONGEST_TEXT = 900
 MOST_ENTRIES_SHOWN = 130
 MOST_ENTRIES_READ = 10**9
@@ -157,14 +159,17 @@ def dense(value: Any) -> Any:
     return value.toarray() if sparse.issparse(value) else np.asarray(value)
 
 
-def close(actual: Any, expected: Any) -> bool:
-    """Equal in structure and shape, and in value up to rounding. NaN equals NaN."""
+def close(actual: Any, expected: Any, one_scale: bool = False) -> bool:
+    """Equal in structure and shape, and in value up to rounding. NaN equals NaN.
+
+    With `one_scale`, an array's small entries may be off by as much as float32 rounds its largest.
+    """
     if isinstance(expected, tuple | Items):
         is_alike = isinstance(actual, tuple | list) and len(actual) == len(expected)
-        return is_alike and all(map(close, actual, expected))
+        return is_alike and all(map(close, actual, expected, itertools.repeat(one_scale)))
     if isinstance(expected, Mapping):
         is_alike = isinstance(actual, Mapping) and actual.keys() == expected.keys()
-        return is_alike and all(close(actual[key], expected[key]) for key in expected)
+        return is_alike and all(close(actual[key], expected[key], one_scale) for key in expected)
     if isinstance(expected, Set):
         return isinstance(actual, Set) and set(actual) == set(expected)
     if isinstance(expected, int | float) and isinstance(actual, int | float):
@@ -183,8 +188,15 @@ def close(actual: Any, expected: Any) -> bool:
         if not np.array_equal(actual[~finite], expected[~finite], equal_nan=True):
             return False
         actual, expected, sizes = actual[finite], expected[finite], sizes[finite]
-    room = RELATIVE_TOLERANCE * sizes + ABSOLUTE_TOLERANCE * sizes.max(initial=1)
-    return bool((np.abs(actual - expected) <= room).all())
+    largest = sizes.max(initial=1)
+    near_zero = (
+        ABSOLUTE_TOLERANCE * largest if one_scale else ABSOLUTE_TOLERANCE + RESIDUE * largest
+    )
+    return bool((np.abs(actual - expected) <= RELATIVE_TOLERANCE * sizes + near_zero).all())
+
+
+def close_on_one_scale(actual: Any, expected: Any) -> bool:
+    return close(actual, expected, one_scale=True)
 
 
 def is_array(value: Any) -> bool:

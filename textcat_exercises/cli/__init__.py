@@ -7,10 +7,9 @@ import click
 
 from ..checking.values import cut
 from ..errors import TextcatError
-from .colab import colab
+from .author import colab, gradescope, release
 from .grading import grade
 from .marking import mark
-from .publishing import gradescope, release
 from .research import data, reproduce
 from .student import check, start
 

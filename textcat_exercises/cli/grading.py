@@ -11,7 +11,7 @@ from ..checking.values import cut
 from .options import FILE, FOLDER, course_option
 
 if TYPE_CHECKING:
-    from ..course.grade import Summary
+    from ..course.grade.summary import Summary
 
 LINES_SHOWN = 12
 
@@ -35,7 +35,8 @@ LINES_SHOWN = 12
 def grade(jobs: int | None, gradebook: Path | None, column: str | None, **options: Any) -> None:
     """Grade SUBMISSIONS: one folder a student, or a zip from Canvas, Moodle, Blackboard or
     Brightspace. The folder --out remembers --course, --seed and the limits."""
-    from ..course.grade import UPLOAD, Request, grade_class
+    from ..course.grade.grade_class import grade_class
+    from ..course.grade.plan import UPLOAD, Request
     from ..course.lms.systems import read_sheet
     from ..course.runner import sandbox
 

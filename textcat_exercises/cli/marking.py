@@ -18,15 +18,15 @@ EXISTING_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 def mark(folder: Path, course: Path | None, port: int | None, no_browser: bool) -> None:
     """Mark the written answers in the grading folder DIR, one question at a time."""
-    from ..course.mark import open_desk
+    from ..course.marking.opening import open_page_api
     from ..course.marking.server import serve
 
     def announce(address: str) -> None:
         click.echo(f"Mark at {address}\nEach mark is saved at once. Ctrl+C ends this.")
 
-    with open_desk(folder, course) as desk:
-        serve(desk, port, not no_browser, announce)
-        unmarked = sum(question["unmarked"] for question in desk.questions())
+    with open_page_api(folder, course) as api:
+        serve(api, port, not no_browser, announce)
+        unmarked = sum(question["unmarked"] for question in api.questions())
     click.echo(
         f"Written answers still to mark: {unmarked}. Run `textcat grade` again to put the marks "
         "into the grades and the feedback."

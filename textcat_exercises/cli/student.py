@@ -24,7 +24,7 @@ def start(
 ) -> None:
     """Put the notebooks in FOLDER (default: my-course), and open JupyterLab there."""
     from ..course.notebook.lessons import Course
-    from ..course.start import copy_notebooks, jupyter_environment, review
+    from ..course.student.start import copy_notebooks, jupyter_environment, review
 
     if folder.startswith("-"):
         folder, options = STUDENT_FOLDER, (folder, *options)
@@ -47,13 +47,25 @@ def start(
 @course_option
 def check(notebook: Path, course: Path | None) -> None:
     """Grade NOTEBOOK as the instructor will. Exits with 0 only on full automatic points."""
-    from ..course.check import check_file
     from ..course.notebook.lessons import Course
+    from ..course.student.check import check_file
 
-    hand_in = check_file(notebook, Course(course))
+    lessons = Course(course)
+    if notebook.resolve() == lessons.master(notebook.stem).resolve():
+        _try_if_changed(lessons.root, notebook.stem)
+    hand_in = check_file(notebook, lessons)
     for result in hand_in.results:
         is_plain = result.status in ("right", "not attempted")
         click.echo(result.headline if is_plain else f"\n{result.message}\n")
     for line in hand_in.closing_lines:
         click.echo(cut(line))
     sys.exit(0 if hand_in.is_full else 1)
+
+
+def _try_if_changed(root: Path, lesson: str) -> None:
+    """Grading forgives a cell that raises. A master must not have one."""
+    from ..course.author.master import Master
+    from ..course.author.try_master import try_master
+
+    if not (master := Master(root, lesson)).was_tried:
+        try_master(master)

@@ -1,1 +1,6 @@
-"""A course as a folder: releasing it, starting it, grading it and reporting on it."""
+"""From a master to a grade.
+
+`author` hands a course out, and `student` takes it. A submission then goes one way, which
+`grade/grade_class.py` lists: download (`lms`), notebook (`notebook`), results (`runner`), ledger
+(`ledger`), and pages and files (`marking`, `reports`).
+"""

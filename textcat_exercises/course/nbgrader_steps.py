@@ -9,10 +9,11 @@ from nbgrader import preprocessors as steps
 from traitlets import Unicode
 from traitlets.config import Config
 
+from .author.student_copy import RELEASE_STEPS
+from .notebook.fit_to_grade import require_fit_to_grade
 from .notebook.lessons import MASTERS, RELEASED, Course, Lesson
 from .notebook.reading import cells_of
 from .notebook.repair import repair
-from .release import RELEASE_STEPS
 from .runner import sandbox
 from .runner.results import Runner, concerns
 from .runner.seed import grading_seed
@@ -26,7 +27,10 @@ class CourseStep(steps.NbGraderPreprocessor):
     course = Unicode(".", help="The course folder.").tag(config=True)
 
     def lesson(self, resources: Any) -> Lesson:
-        return Course(Path(self.course)).read_lesson(resources["nbgrader"]["assignment"])
+        course = Course(Path(self.course))
+        lesson = course.read_lesson(resources["nbgrader"]["assignment"])
+        require_fit_to_grade(course, lesson)
+        return lesson
 
 
 class RepairSubmission(CourseStep):

@@ -81,7 +81,7 @@ def _run(experiment: Experiment, settings: Iterable[Setting], chunk: int = 16) -
                 progress.update(len(experiment.run_all(group[start : start + chunk])))
 
 
-def _tidy(cell: tables.Cell, ours: float) -> dict[str, Any]:
+def _tidy(cell: tables.TableCell, ours: float) -> dict[str, Any]:
     return asdict(cell.setting) | {
         "averaging": cell.averaging,
         "measure": cell.measure,
@@ -116,7 +116,7 @@ def _write_csv(path: Path, rows: Sequence[dict[str, Any]]) -> None:
     write_atomically(path, text.getvalue())
 
 
-def _chart(table: tables.Table, figures: dict[tables.Cell, float]) -> Any:
+def _chart(table: tables.Table, figures: dict[tables.TableCell, float]) -> Any:
     def curve(column: str, measure: str) -> Curve:
         cells = [cell for cell in table.cells if (cell.column, cell.measure) == (column, measure)]
         ours, printed = [figures[cell] for cell in cells], [cell.printed for cell in cells]

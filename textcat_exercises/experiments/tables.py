@@ -8,7 +8,7 @@ from .experiment import Experiment
 from .setting import Setting
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     row: float
     column: str
     setting: Setting
@@ -21,16 +21,16 @@ class Table(NamedTuple):
     name: str
     title: str
     row_name: str
-    cells: list[Cell]
+    cells: list[TableCell]
 
 
 def table_2(rule: str) -> list[Table]:
     # A single threshold needs labels, which the batch rule doesn't have.
     rule = "leave-one-out" if rule == "batch" else rule
 
-    def cells(averaging: str, offset: int) -> list[Cell]:
+    def cells(averaging: str, offset: int) -> list[TableCell]:
         return [
-            Cell(k, kind, setting, averaging, measure, paper.TABLE_2[k][offset + 3 * i + j])
+            TableCell(k, kind, setting, averaging, measure, paper.TABLE_2[k][offset + 3 * i + j])
             for k in paper.KS
             for i, kind in enumerate(("proportional", "single"))
             for setting in [Setting(k=k, thresholds=kind, validation=rule)]
@@ -59,7 +59,9 @@ def table_3(frequencies: dict[str, tuple[int, int]]) -> list[tuple[str, int, int
 
 def table_4(rule: str) -> list[Table]:
     cells = [
-        Cell(level, name, base.but(aggressivity=level, validation=rule), "micro", "f1", row[column])
+        TableCell(
+            level, name, base.but(aggressivity=level, validation=rule), "micro", "f1", row[column]
+        )
         for level, row in paper.TABLE_4.items()
         for column, (name, base) in enumerate(paper.TABLE_4_COLUMNS.items())
     ]
@@ -91,7 +93,7 @@ def future_work(rule: str) -> list[Table]:
     ]
 
 
-def measured(cell: Cell, experiment: Experiment) -> float:
+def measured(cell: TableCell, experiment: Experiment) -> float:
     outcome = experiment.run(cell.setting)
     if cell.averaging in ("micro", "macro"):
         return getattr(getattr(outcome, cell.averaging), cell.measure)
@@ -101,9 +103,9 @@ def measured(cell: Cell, experiment: Experiment) -> float:
 
 def _by_k(
     columns: dict[str, Setting], measures: tuple[str, ...], rule: str, guard: str = "positive-score"
-) -> list[Cell]:
+) -> list[TableCell]:
     return [
-        Cell(k, name, setting, "micro", measure, paper.printed(setting, measure))
+        TableCell(k, name, setting, "micro", measure, paper.printed(setting, measure))
         for k in paper.KS
         for name, base in columns.items()
         for setting in [base.but(k=k, validation=rule, guard=guard)]

@@ -9,7 +9,7 @@ from .claims import Claim
 SUPPORTED = ("holds", "mostly holds")
 
 
-class Reading(NamedTuple):
+class ClaimReading(NamedTuple):
     """A claim under one choice of the details that the paper leaves open."""
 
     validation: str
@@ -36,7 +36,7 @@ class Reading(NamedTuple):
 
 class Judgement(NamedTuple):
     claim: Claim
-    readings: list[Reading]
+    readings: list[ClaimReading]
 
     @property
     def depends_on(self) -> list[str]:
@@ -72,7 +72,7 @@ class Judgement(NamedTuple):
 
 def judge(claim: Claim, bootstrap: Bootstrap) -> Judgement:
     readings = [
-        Reading(*key, [(contrast, bootstrap.interval(contrast)) for contrast in contrasts])
+        ClaimReading(*key, [(contrast, bootstrap.interval(contrast)) for contrast in contrasts])
         for key, contrasts in claim.readings.items()
     ]
     return Judgement(claim, readings)

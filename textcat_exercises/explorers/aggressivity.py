@@ -8,9 +8,9 @@ import numpy as np
 from ..corpora import Corpus
 from ..display.charts import aggressivity_chart
 from ..experiments import Setting
-from ..experiments.suited import suited_setting
+from ..experiments.starting_values import starting_setting
 from .controls import SCORE_NAMES, Slider, menu
-from .explorer import Step, View
+from .explorer import Task, View
 from .sweeps import SweepExplorer
 
 LEVELS = (0.0, 0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.92, 0.94, 0.96, 0.98, 0.99, 0.995, 0.999)
@@ -61,7 +61,7 @@ class AggressivityExplorer(SweepExplorer):
 
     def _load(self, corpus: Corpus) -> None:
         super()._load(corpus)
-        self._base = suited_setting(self.experiment)
+        self._base = starting_setting(self.experiment)
 
     def _compared(self, level: float) -> list[Setting]:
         """The score and its rival; for a newer classifier, also the rival under k-NN."""
@@ -73,9 +73,9 @@ class AggressivityExplorer(SweepExplorer):
         old = [] if self["classifier"] in PAPERS_CLASSIFIERS else pair[1:]
         return [setting.but(**options) for setting in pair] + old
 
-    def _needed(self) -> list[Step]:
+    def _needed(self) -> list[Task]:
         levels = dict.fromkeys([self["aggressivity"], *self._levels[::-1]])
-        return self._steps(map(self._compared, levels))
+        return self._tasks(map(self._compared, levels))
 
     def _view(self) -> View:
         compared = self._compared(self["aggressivity"])

@@ -12,9 +12,9 @@ from ..display.charts import decision_chart
 from ..experiments import Experiment, Setting
 from ..experiments.experiment import DEPTH
 from ..experiments.one_category import Column, batch_column
-from ..experiments.suited import suited_setting
+from ..experiments.starting_values import starting_setting
 from .controls import POWERS, Slider, button, category_menu, counter
-from .explorer import Explorer, Step, View, describe_terms
+from .explorer import Explorer, Task, View, describe_terms
 from .saving import Row
 
 EXCERPT_LENGTH = 280
@@ -50,12 +50,12 @@ class DecisionExplorer(Explorer):
 
     def _load(self, corpus: Corpus) -> None:
         self.experiment = Experiment(corpus, **self._functions)
-        self._base = suited_setting(self.experiment, self._aggressivity, k=10)
+        self._base = starting_setting(self.experiment, self._aggressivity, k=10)
         self._column = functools.lru_cache(32)(functools.partial(batch_column, self.experiment))
         self._story.max, self._has_searched = len(corpus.test) - 1, False
 
-    def _needed(self) -> list[Step]:
-        search: list[Step] = [] if self._has_searched else [self._search]
+    def _needed(self) -> list[Task]:
+        search: list[Task] = [] if self._has_searched else [self._search]
         return search + [self._find_disagreement] * self._seeks_disagreement
 
     def _search(self) -> None:

@@ -24,7 +24,7 @@ from .panel import Panel
 from .samples import sample_of
 from .saving import NotebookCopy, Row, Still, has_front_end
 
-Step = Callable[[], object]
+Task = Callable[[], object]
 REDRAW_SECONDS = 0.8
 RELOADED = "This notebook was reopened: run the cell again, or it will save an older picture."
 
@@ -86,11 +86,11 @@ class Explorer(ABC):
     def _view(self) -> View:
         """The picture and the figures. It must work once the first of `_needed` has run."""
 
-    def _needed(self) -> list[Step]:
+    def _needed(self) -> list[Task]:
         """Slow work that the current picture still lacks."""
         return []
 
-    def _ahead(self) -> list[Step]:
+    def _ahead(self) -> list[Task]:
         """Slow work that other positions of the sliders still lack."""
         return []
 
@@ -118,14 +118,14 @@ class Explorer(ABC):
         except TextcatError as error:
             self.widget.message.value = str(error)
 
-    def _update(self, steps: Callable[[], list[Step]]) -> None:
+    def _update(self, tasks: Callable[[], list[Task]]) -> None:
         """Show any error in the explorer: from a callback it would reach only the log."""
         try:
             if self._corpus is not self._target:
                 with listening(self.widget.show_progress):
                     self._load(self._target)
                 self._corpus = self._target
-            self._prepare(steps())
+            self._prepare(tasks())
             if not self._is_stale:
                 self._draw()
         except KeyboardInterrupt:
@@ -140,18 +140,18 @@ class Explorer(ABC):
         finally:
             self.widget.hide_progress()
 
-    def _prepare(self, steps: list[Step]) -> None:
+    def _prepare(self, tasks: list[Task]) -> None:
         def report(task: str, share: float) -> None:
-            self.widget.show_progress(task, (done + share) / len(steps))
+            self.widget.show_progress(task, (done + share) / len(tasks))
 
         drawn_at = time.monotonic()
-        for done, step in enumerate(steps):  # noqa: B007 (`report` reads it)
+        for done, work in enumerate(tasks):  # noqa: B007 (`report` reads it)
             report("Preparing", 0)
             with listening(report):
-                step()
+                work()
             if self._is_stale:
                 return
-            if step is not steps[-1] and time.monotonic() - drawn_at > REDRAW_SECONDS:
+            if work is not tasks[-1] and time.monotonic() - drawn_at > REDRAW_SECONDS:
                 self._draw()
                 drawn_at = time.monotonic()
 

@@ -6,9 +6,9 @@ from typing import Any
 from ..corpora import Corpus
 from ..display.charts import Curve, measures_chart
 from ..experiments import Setting
-from ..experiments.suited import suited_setting
+from ..experiments.starting_values import starting_setting
 from .controls import POWERS, Slider, checkbox, menu
-from .explorer import Step, View, describe_terms
+from .explorer import Task, View, describe_terms
 from .sweeps import SweepExplorer
 
 KS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 40, 50, 60, 70)
@@ -67,7 +67,7 @@ class NeighborsExplorer(SweepExplorer):
 
     def _load(self, corpus: Corpus) -> None:
         super()._load(corpus)
-        self._base = suited_setting(self.experiment, self._aggressivity, k=10)
+        self._base = starting_setting(self.experiment, self._aggressivity, k=10)
 
     def _sweep(self, evidence: str, p: float, vectors: str | None = None) -> list[Setting]:
         _, thresholds, validation = RULES[self["rule"]]
@@ -97,14 +97,14 @@ class NeighborsExplorer(SweepExplorer):
         # The SVM has no k, and is drawn as a level line.
         return self._curve(label, sweep, "k", measure)._replace(x=self._ks)
 
-    def _needed(self) -> list[Step]:
+    def _needed(self) -> list[Task]:
         pairs = list(zip(*self._shown().values(), strict=True))
-        return self._steps([pairs[self._ks.index(self["k"])], *pairs])
+        return self._tasks([pairs[self._ks.index(self["k"])], *pairs])
 
-    def _ahead(self) -> list[Step]:
+    def _ahead(self) -> list[Task]:
         # A student's function may be slow, so it runs only for the curve on show.
         powers = () if self.experiment.using.own else POWERS
-        return self._steps(self._sweep(self["evidence"], p) for p in powers)
+        return self._tasks(self._sweep(self["evidence"], p) for p in powers)
 
     def _view(self) -> View:
         self.controls["p"].disabled = self["evidence"].startswith("whirl")

@@ -1,9 +1,7 @@
 """What outlasts the kernel: an explorer's picture in the notebook, and its files."""
 
 import base64
-import csv
 import html
-import io
 import os
 import re
 import threading
@@ -18,6 +16,7 @@ from ..display.canvas import captioned
 from ..display.pages import render
 from ..errors import TextcatError
 from ..files import write_atomically
+from ..spreadsheets import csv_text
 
 Row = dict[str, Any]
 SAVED_NOTE = "This is a saved picture. Run this cell to use the sliders."
@@ -121,16 +120,6 @@ def _plain(markup: str) -> str:
     return text if len(text) <= PLAIN_TEXT_LENGTH else text[:PLAIN_TEXT_LENGTH] + " …"
 
 
-def _csv(rows: list[Row]) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writeheader()
-    writer.writerows({name: _inert(value) for name, value in row.items()} for row in rows)
-    # Excel takes a file for UTF-8 only if it starts with this mark.
-    return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet would run a title that starts like a formula."""
-    is_risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if is_risky else value
+def _csv(rows: list[Row]) -> str:
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return csv_text([columns, *(map(row.get, columns) for row in rows)])

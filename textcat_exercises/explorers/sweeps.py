@@ -11,7 +11,7 @@ from ..corpora.reuters import is_reuters
 from ..display.charts import Curve
 from ..experiments import Experiment, Outcome, Setting
 from ..experiments.paper import printed
-from .explorer import Explorer, Step
+from .explorer import Explorer, Task
 from .saving import Row
 
 
@@ -22,7 +22,7 @@ class SweepExplorer(Explorer):
         self.experiment = Experiment(corpus, encoder=self._encoder, **self._functions)
         self._known: dict[Setting, Outcome] = {}
 
-    def _steps(self, batches: Iterable[Sequence[Setting]]) -> list[Step]:
+    def _tasks(self, batches: Iterable[Sequence[Setting]]) -> list[Task]:
         lacking = (batch for batch in batches if any(s not in self._known for s in batch))
         return [partial(self._run, batch) for batch in lacking]
 

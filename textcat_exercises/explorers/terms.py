@@ -12,7 +12,7 @@ from ..experiments.functions import Functions
 from ..experiments.two_classes import MIN_DOCUMENTS, Ranked, TwoClasses
 from ..experiments.words import lower, word_pattern
 from .controls import SCORE_NAMES, Slider, category_menu, checkbox, counter, menu
-from .explorer import Explorer, Step, View
+from .explorer import Explorer, Task, View
 from .samples import sample_of
 
 TERMS_LISTED = 10
@@ -71,7 +71,7 @@ class TermsExplorer(Explorer):
         headers = self["headers"] if "headers" in self.controls else True
         return (headers, self["first"], self["second"]), self["score"], self["model"]
 
-    def _needed(self) -> list[Step]:
+    def _needed(self) -> list[Task]:
         return [] if self._ranked_for == self._choice() else [self._rank]
 
     def _rank(self) -> None:

@@ -9,11 +9,11 @@ from ..corpora import Corpus, CorpusError
 from ..display.charts import Curve, Operating, thresholds_chart
 from ..experiments import Experiment
 from ..experiments.one_category import precision_recall_curve
-from ..experiments.suited import suited_setting
+from ..experiments.starting_values import starting_setting
 from ..reference import decide
 from ..reference.arrays import Array
 from .controls import Slider, category_menu
-from .explorer import Explorer, Step, View, describe_terms
+from .explorer import Explorer, Task, View, describe_terms
 from .saving import Row
 
 STOPS, BINS = 100, 40
@@ -46,12 +46,12 @@ class ThresholdsExplorer(Explorer):
 
     def _load(self, corpus: Corpus) -> None:
         self.experiment = Experiment(corpus, **self._functions)
-        suited = suited_setting(self.experiment, self._aggressivity)
-        self._setting = suited.but(validation="leave-one-out")
+        start = starting_setting(self.experiment, self._aggressivity)
+        self._setting = start.but(validation="leave-one-out")
         self._rules: dict[str, Array] = {}
         self._scaled_for = None
 
-    def _needed(self) -> list[Step]:
+    def _needed(self) -> list[Task]:
         return [] if self._rules else [self._find_thresholds]
 
     def _find_thresholds(self) -> None:

@@ -1,9 +1,6 @@
 """Colours and strokes for the pictures."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,25 +36,3 @@ def box(axes: "Axes", corner: Point, size: Point, color: str, text: str = "", **
 def arrow(axes: "Axes", start: Point, end: Point, color: str = INK, **style: Any) -> None:
     stroke = {"arrowstyle": "-|>", "color": color, "linewidth": 1.4, "shrinkA": 0, "shrinkB": 0}
     axes.annotate("", end, start, arrowprops=stroke | style)
-
-
-def four_cells(
-    axes: "Axes",
-    counts: np.ndarray,
-    captions: Sequence[Sequence[str]],
-    rows: Sequence[str],
-    columns: Sequence[str],
-) -> None:
-    """A dot for each document, in the order of `contingency_table`: [present, class]."""
-    for (row, column), count in np.ndenumerate(counts):
-        color, bottom = (ORANGE, BLUE)[column], 1 - row
-        box(axes, (column + 0.02, bottom + 0.03), (0.96, 0.94), color)
-        dots = column + 0.5 + 0.16 * (np.arange(count) - (count - 1) / 2)
-        fill = color if row else "white"
-        axes.plot(dots, [bottom + 0.66] * count, "o", color=color, mfc=fill, markersize=10)
-        write(axes, (column + 0.5, bottom + 0.27), captions[row][column])
-    for place in (0, 1):
-        write(axes, (-0.07, 1.5 - place), rows[place], ha="right")
-        write(axes, (place + 0.5, 2.14), columns[place])
-    axes.set(xlim=(-0.6, 2.05), ylim=(0, 2.3))
-    axes.set_axis_off()

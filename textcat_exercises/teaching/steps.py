@@ -8,13 +8,23 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .markup import GREEN, GREY, ORANGE, folded, listing, panel, paragraph, prose
+from ..display.panels import (
+    RIGHT,
+    UNTRIED,
+    WRONG,
+    folded,
+    listing,
+    panel,
+    paragraph,
+    prose,
+    side_by_side,
+)
 
 # Expected values are written to three decimals.
 TOLERANCE = 1e-3
 SHOWN_CHARACTERS, LARGEST = 600, 10_000
 Status = Literal["right", "not yet", "not tried"]
-LOOKS = {"right": ("✓", GREEN), "not yet": ("✗", ORANGE), "not tried": ("○", GREY)}
+LOOKS = {"right": RIGHT, "not yet": WRONG, "not tried": UNTRIED}
 
 
 class Slip(NamedTuple):
@@ -96,8 +106,8 @@ class Feedback:
         if self.status == "right":
             return panel(color, parts[0] + listing(self.yours))
         if self.status == "not yet":
-            parts.append(paragraph("Yours" + listing(self.yours)))
-            parts.append(paragraph("Expected" + listing(_shown(np.asarray(self.step.expected)))))
+            expected = _shown(np.asarray(self.step.expected))
+            parts.append(side_by_side([("Expected", expected), ("Yours", self.yours)]))
         parts.append(folded("A hint", paragraph(prose(self.step.hint))))
         parts.append(folded("One way to do it", listing(self.step.solution)))
         return panel(color, "".join(parts))

@@ -1,39 +1,31 @@
 """What a notebook calls."""
 
-from importlib import resources
 from typing import Any
 
-from .catalogue import find
+from .. import catalogue
+from ..display.panels import Markdown
 from .pictures import Picture
-from .questions import Question
+from .self_tests import SelfTest
 from .steps import Feedback
 
 
 def check_step(name: str, answer: Any) -> Feedback:
     """Say whether `answer` is what the step asks for. Steps carry no points."""
-    return find("STEPS", name).judge(answer)
+    return catalogue.in_folder().find("STEPS", name).judge(answer)
 
 
-def self_test(name: str) -> Question:
+def self_test(name: str) -> SelfTest:
     """A question to answer with a click. Self-tests carry no points."""
-    return find("QUESTIONS", name)
+    return catalogue.in_folder().find("SELF_TESTS", name)
 
 
 def picture(name: str) -> Picture:
-    return find("PICTURES", name)
-
-
-class Markdown(str):
-    def __repr__(self) -> str:
-        return str(self)
-
-    def _repr_markdown_(self) -> str:
-        return str(self)
+    return catalogue.in_folder().find("PICTURES", name)
 
 
 def glossary(word: str = "") -> Markdown:
     """The entries of the glossary that mention `word`; without one, all of it."""
-    page = resources.files(__package__).joinpath("glossary.md").read_text(encoding="utf-8")
+    page = catalogue.built_in().glossary.read_text(encoding="utf-8")
     if not word:
         return Markdown(page)
     heading, rule, *rows = (line for line in page.splitlines() if line.startswith("|"))

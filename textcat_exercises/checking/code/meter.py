@@ -16,15 +16,15 @@ import numpy as np
 from scipy import sparse
 
 from ..guards import TooSlow
+from .call_cache import CallCache, is_estimator
 from .copying import PACKAGE, Inert
 from .instrumenting import FILE
-from .recalling import Memory, is_estimator
-from .soundness import is_sound
+from .valid_sparse import is_valid
 
 # What things cost, in steps. A step is a plain statement, about a third of a microsecond.
 ARRAY_STEPS, SPARSE_STEPS, NUMPY_CALL_STEPS, LIBRARY_CALL_STEPS = 6, 200, 15, 300
 STEPS_TO_COMPILE_A_NODE, STEPS_TO_COPY_AN_ENTRY = 14, 5
-STEPS_TO_RECALL, ESTIMATOR_STEPS = 40, 5000
+STEPS_FROM_CACHE, ESTIMATOR_STEPS = 40, 5000
 MOST_BITS = 20_000
 MOST_OPEN_MATRICES = 8
 SPARSE = (sparse.spmatrix, sparse.sparray)
@@ -69,7 +69,7 @@ class Meter:
         self._guarded[id(itertools.cycle)] = functools.partial(self._counted, itertools.cycle)
         self._guarded[id(itertools.repeat)] = functools.partial(self._counted, itertools.repeat)
         self._guarded[id(np.lib.stride_tricks.as_strided)] = lambda *_, **__: self._stop()
-        self._memory = Memory()
+        self._calls = CallCache()
         self._paid_for: Any = None
         self.allow(0, 0)
 
@@ -77,7 +77,7 @@ class Meter:
         """Start a call, with limits on its statements, the size of its values, and its steps."""
         self._last_step = self.steps + steps
         self.statements, self.most_statements, self.most_entries = 0, statements, entries
-        self.reached, self.has_stopped, self.may_recall = set(), False, False
+        self.reached, self.has_stopped, self.may_use_cache = set(), False, False
         self._open_matrices: dict[int, Any] = {}
         self._nested: list[Any] = []
 
@@ -148,7 +148,7 @@ class Meter:
             self._nested += [item for item in items if type(item) in NESTING]
         for matrix in self._open_matrices.values():
             self.steps += 4 * ARRAY_STEPS
-            if not is_sound(matrix):
+            if not is_valid(matrix):
                 self._stop()
 
     def _build_matrix(self, kind: type, *arguments: Any, **named: Any) -> Any:
@@ -178,12 +178,12 @@ class Meter:
         if steps == LIBRARY_CALL_STEPS and any(issubclass(type(a), SPARSE) for a in arguments):
             steps += 3 * SPARSE_STEPS
         self.steps += steps
-        if not self.may_recall:
+        if not self.may_use_cache:
             self._paid_for = function(*arguments, **named)
             return self._paid_for
-        self._paid_for, was_known = self._memory.call(function, *arguments, **named)
+        self._paid_for, was_known = self._calls.call(function, *arguments, **named)
         if was_known:
-            self.steps -= steps - max(STEPS_TO_RECALL, steps // 20)
+            self.steps -= steps - max(STEPS_FROM_CACHE, steps // 20)
         return self._paid_for
 
     def _decompose(self, function: Any, matrix: Any, *arguments: Any, **named: Any) -> Any:

@@ -7,7 +7,7 @@ from ..notebook.reading import Unreadable
 from .download import File
 from .owner import Owner, Owners
 from .sheet import Line, Sheet
-from .table import Table, plain
+from .table import CsvTable, plain
 
 ATTEMPT = re.compile(r"(?P<who>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
 RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<username>[^()\s]+)\)\s*")
@@ -43,14 +43,14 @@ def is_receipt(file: File) -> bool:
     return found is not None and found["file"] == ".txt"
 
 
-class Export(Sheet):
+class BlackboardExport(Sheet):
     system = "Blackboard"
 
     @staticmethod
-    def fits(table: Table) -> bool:
+    def fits(table: CsvTable) -> bool:
         return any(re.search(r"\|\d+$", name) for name in table.names)
 
-    def __init__(self, table: Table, column: str | None) -> None:
+    def __init__(self, table: CsvTable, column: str | None) -> None:
         super().__init__(table)
         titles = {
             n: found for n, name in enumerate(table.names) if (found := COLUMN.fullmatch(name))

@@ -9,7 +9,7 @@ from ...errors import TextcatError
 from .download import File
 from .owner import Owner, Owners
 from .sheet import Line, Sheet, only
-from .table import Table, plain
+from .table import CsvTable, plain
 
 ENTRY = re.compile(
     r"(?:^|/)(?P<id>\d+-\d+) ?- (?P<who>[^/]+?) ?- (?P<month>[A-Za-z]{3})[a-z]*\.? (?P<day>\d\d?), "
@@ -43,14 +43,14 @@ def _owner(path: PurePosixPath) -> Owner | None:
     return Owner(found["id"], found["who"], upload=when, system="Brightspace")
 
 
-class Export(Sheet):
+class BrightspaceExport(Sheet):
     system = "Brightspace"
 
     @staticmethod
-    def fits(table: Table) -> bool:
+    def fits(table: CsvTable) -> bool:
         return plain(END) in table.names
 
-    def __init__(self, table: Table, column: str | None) -> None:
+    def __init__(self, table: CsvTable, column: str | None) -> None:
         super().__init__(table)
         titles = {
             n: found for n, name in enumerate(table.names) if (found := COLUMN.fullmatch(name))

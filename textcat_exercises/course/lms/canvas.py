@@ -8,7 +8,7 @@ from ...errors import TextcatError
 from .download import File
 from .owner import Owner, Owners
 from .sheet import Line, Sheet
-from .table import Row, Table, plain
+from .table import CsvTable, Row, plain
 
 ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+)_(?:(?P<upload>\d+)_)?.+")
 IDS = re.compile(r"(?=_([1-9]\d*)_(?:([1-9]\d*)_.|(?:text|link)\.html$))")
@@ -42,14 +42,14 @@ def owner_of(path: PurePosixPath) -> Owner | None:
     return Owner(splits[0][1], name.removesuffix("_LATE"), late, upload, path.name, "Canvas")
 
 
-class Export(Sheet):
+class CanvasExport(Sheet):
     system = "Canvas"
 
     @staticmethod
-    def fits(table: Table) -> bool:
+    def fits(table: CsvTable) -> bool:
         return "id" in table.names and bool({"student", "lastname"} & set(table.names))
 
-    def __init__(self, table: Table, column: str | None) -> None:
+    def __init__(self, table: CsvTable, column: str | None) -> None:
         super().__init__(table)
         titles = {place: ASSIGNMENT.fullmatch(name) for place, name in enumerate(table.names)}
         choices = {place: {*found.group(0, 1, 2)} for place, found in titles.items() if found}

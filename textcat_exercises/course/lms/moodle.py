@@ -9,7 +9,7 @@ from ...errors import TextcatError
 from .download import File
 from .owner import Owner, Owners
 from .sheet import Line, Sheet, only
-from .table import Table, plain
+from .table import CsvTable, plain
 
 FOLDER = re.compile(r"(?:^|/)(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+", re.I)
 IDENTIFIER = re.compile(r"(\D+?)(\d+)")
@@ -38,15 +38,15 @@ def _owner(path: PurePosixPath) -> Owner | None:
     return Owner(student, found["name"], return_as=f"{folder}/feedback.html", system="Moodle")
 
 
-class Export(Sheet):
+class MoodleExport(Sheet):
     system = "Moodle"
 
     @staticmethod
-    def fits(table: Table) -> bool:
+    def fits(table: CsvTable) -> bool:
         is_numbered = table.rows and all(IDENTIFIER.fullmatch(row[0].strip()) for row in table.rows)
         return len(table.names) > 2 and ("identifier" in table.names or bool(is_numbered))
 
-    def __init__(self, table: Table, column: str | None) -> None:
+    def __init__(self, table: CsvTable, column: str | None) -> None:
         super().__init__(table)
         self._is_english = "identifier" in table.names
         self._identifier = self._place("identifier", 0)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from .owner import Owner
-from .table import Row, Table, number
+from .table import CsvTable, Row, number
 
 
 @dataclass(eq=False)
@@ -34,7 +34,7 @@ class Sheet(ABC):
     column: int
     lines: list[Line]
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: CsvTable) -> None:
         self.table = table
 
     def match(self, owners: Collection[Owner]) -> dict[str, list[Line]]:

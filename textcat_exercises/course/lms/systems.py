@@ -8,7 +8,7 @@ from . import blackboard, brightspace, canvas, folders, moodle
 from .download import File
 from .owner import Owners
 from .sheet import Sheet
-from .table import Table
+from .table import CsvTable
 
 SYSTEM_FILES = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
 NBGRADERS_FILES = "timestamp.txt", "submission_secret.txt"
@@ -28,8 +28,13 @@ def is_paperwork(file: File) -> bool:
 
 
 def read_sheet(path: Path, column: str | None) -> Sheet:
-    table = Table(path)
-    for export in (canvas.Export, brightspace.Export, blackboard.Export, moodle.Export):
+    table = CsvTable(path)
+    for export in (
+        canvas.CanvasExport,
+        brightspace.BrightspaceExport,
+        blackboard.BlackboardExport,
+        moodle.MoodleExport,
+    ):
         if export.fits(table):
             return export(table, column)
     raise TextcatError(

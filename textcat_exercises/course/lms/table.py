@@ -13,7 +13,7 @@ MOST_BYTES = 20_000_000
 Row = list[str]
 
 
-class Table:
+class CsvTable:
     def __init__(self, path: Path) -> None:
         self.path, text = path, _read(path)
         self.line_end = "\r\n" if "\r\n" in text else "\n"

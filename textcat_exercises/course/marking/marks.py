@@ -10,7 +10,7 @@ from ..ledger.gradebook import HandWork
 from ..ledger.ledger import Ledger
 from ..ledger.work import Answer, Work
 from ..notebook.lessons import Lesson
-from ..notebook.questions import Question
+from ..notebook.questions import WrittenQuestion
 
 LONGEST_COMMENT = 20_000
 
@@ -52,7 +52,7 @@ class Applied(NamedTuple):
 class Marks:
     """Whatever writes belongs in a `ledger.transaction`, with the reading that it rests on."""
 
-    def __init__(self, ledger: Ledger, lesson: Lesson, question: Question) -> None:
+    def __init__(self, ledger: Ledger, lesson: Lesson, question: WrittenQuestion) -> None:
         self.ledger, self.lesson, self.question = ledger, lesson, question
         self.where = lesson.name, question.id
 

@@ -13,8 +13,8 @@ from tornado import netutil, web
 from traitlets.config import Config
 
 from ...errors import TextcatError
-from .desk import Desk
 from .marks import Outdated
+from .page_api import PageApi
 
 HOST, USUAL_PORT = "127.0.0.1", 8890
 PAGE = Path(__file__).with_name("page")
@@ -56,14 +56,14 @@ class ReportHandler(JupyterHandler, web.StaticFileHandler):
 class DeskHandler(APIHandler):
     @web.authenticated
     def post(self, action: str) -> None:
-        desk: Desk = self.settings["desk"]
+        api: PageApi = self.settings["api"]
         reply: dict[str, Any]
         try:
-            with desk.ledger.folder.naming_database_errors():
+            with api.ledger.folder.naming_database_errors():
                 if action == "questions":
-                    reply = {"questions": desk.questions()}
+                    reply = {"questions": api.questions()}
                 else:
-                    reply = getattr(desk, action)(self.get_json_body())
+                    reply = getattr(api, action)(self.get_json_body())
         except (TextcatError, OSError) as error:
             self.set_status(409 if isinstance(error, Outdated) else 400)
             reply = {"message": str(error)}
@@ -78,10 +78,10 @@ class MarkingServer(ServerApp):
 
 
 def serve(
-    desk: Desk, port: int | None, open_browser: bool, announce: Callable[[str], None]
+    api: PageApi, port: int | None, open_browser: bool, announce: Callable[[str], None]
 ) -> None:
     """Runs until it is interrupted. `announce` gets the address once the server listens."""
-    root, token = desk.ledger.folder.root.resolve(), os.environ.get("JUPYTER_TOKEN")
+    root, token = api.ledger.folder.root.resolve(), os.environ.get("JUPYTER_TOKEN")
     if port:
         _refuse_busy(port)
     config = Config({"IdentityProvider": {"token": token or secrets.token_hex(24)}})
@@ -95,7 +95,7 @@ def serve(
         allow_root=True,
         answer_yes=True,
         log_level="ERROR",
-        tornado_settings={"desk": desk},
+        tornado_settings={"api": api},
     )
     server.initialize([], find_extensions=False)
     server.web_app.add_handlers(

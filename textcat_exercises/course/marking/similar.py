@@ -1,4 +1,4 @@
-"""An order in which like answers follow each other, by the course's own nearest neighbours."""
+"""An order in which like answers follow each other."""
 
 import functools
 import re
@@ -6,11 +6,12 @@ from collections import defaultdict
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from sklearn.feature_extraction.text import CountVectorizer
+import numpy as np
+from scipy.cluster.hierarchy import leaves_list, linkage
+from scipy.spatial.distance import squareform
+from sklearn.feature_extraction.text import TfidfVectorizer
 
-from ...estimators import LtcTransformer
-from ...estimators.search import NeighborIndex
-
+# Only this many nearest neighbours of an answer are compared with it word by word.
 NEIGHBORS = 12
 # The share of words that two answers have in common, in the same order.
 NEARLY_ALL = 0.9
@@ -36,51 +37,31 @@ def likeness_of(texts: tuple[str, ...]) -> Likeness:
     for place, text in enumerate(texts):
         places[tuple(re.findall(r"\w+", PICTURE.sub("", text).casefold()))].append(place)
     wordless = places.pop((), [])
-    wordings = list(places)
-    pairs = _pairs(wordings)
-    same = [(True, 1.0, own, own) for own in range(len(wordings))]
+    groups = list(places.values())
+    order, pairs = _compared(list(places))
     twins: list[set[int]] = [set() for _ in texts]
-    for _, _, first, second in (pair for pair in same + pairs if pair[0]):
-        for own, other in ((first, second), (second, first)):
-            for place in places[wordings[own]]:
-                twins[place] |= set(places[wordings[other]]) - {place}
-    order = [place for own in _chained(len(wordings), pairs) for place in places[wordings[own]]]
-    return Likeness(order + wordless, twins)
+    for own, other in pairs:
+        for place in groups[own]:
+            twins[place] |= set(groups[other]) - {place}
+    return Likeness([place for own in order for place in groups[own]] + wordless, twins)
 
 
-def _pairs(wordings: list[Words]) -> list[tuple[bool, float, int, int]]:
-    """(nearly the same?, cosine, one, other) for each wording's neighbours, closest first."""
+def _compared(wordings: list[Words]) -> tuple[list[int], set[tuple[int, int]]]:
+    """(their order, the pairs that are nearly the same, both ways round and with themselves)."""
+    pairs = {(own, own) for own in range(len(wordings))}
     if len(wordings) < 2:
-        return []
-    # The empty document keeps some weight on a word that every answer has.
-    counts = CountVectorizer(analyzer=list).fit_transform([*wordings, ()])
-    weights = LtcTransformer().fit_transform(counts)[:-1]
-    found = NeighborIndex(weights).search_others(weights, min(NEIGHBORS, len(wordings) - 1), 1)
-    cosines = {
-        (min(own, other), max(own, other)): cosine
-        for own, (others, values) in enumerate(zip(*found, strict=True))
-        for other, cosine in zip(others.tolist(), values.tolist(), strict=True)
-        if cosine > 0
-    }
-    pairs = [(_are_twins(wordings[a], wordings[b]), c, a, b) for (a, b), c in cosines.items()]
-    return sorted(pairs, reverse=True)
+        return list(range(len(wordings))), pairs
+    weights = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(wordings)
+    distances = np.maximum(1 - (weights @ weights.T).toarray(), 0)
+    for own, nearest in enumerate(np.argsort(distances)[:, : NEIGHBORS + 1].tolist()):
+        for other in nearest:
+            if (own, other) not in pairs and _are_twins(wordings[own], wordings[other]):
+                pairs |= {(own, other), (other, own)}
+                distances[own, other] = distances[other, own] = 0
+    # Single linkage never splits a group of like answers.
+    return leaves_list(linkage(squareform(distances, checks=False), "single")).tolist(), pairs
 
 
 def _are_twins(first: Words, second: Words) -> bool:
     matcher = SequenceMatcher(None, first, second, autojunk=False)
     return matcher.quick_ratio() >= NEARLY_ALL and matcher.ratio() >= NEARLY_ALL
-
-
-def _chained(count: int, pairs: list[tuple[bool, float, int, int]]) -> list[int]:
-    """Single linkage: runs are joined end to end, the closest first, so no group is ever split."""
-    runs = [[own] for own in range(count)]
-    for _, _, first, second in pairs:
-        left, right = runs[first], runs[second]
-        if left is not right:
-            # Each run is turned so that the pair lies near the joint.
-            if 2 * left.index(first) < len(left) - 1:
-                left.reverse()
-            left += right[::-1] if 2 * right.index(second) >= len(right) else right
-            for own in right:
-                runs[own] = left
-    return [own for run in {id(run): run for run in runs}.values() for own in run]

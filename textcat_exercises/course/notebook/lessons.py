@@ -11,12 +11,13 @@ import nbformat
 from nbformat import NotebookNode
 
 from ...errors import TextcatError
-from .reading import part_of
+from ...files import PACKAGE
+from .reading import has_conflict_markers, part_of
 from .stamp import first_release, source_digest
 
 MASTERS, RELEASED = "solutions", "notebooks"
 COLAB_CELL = "colab-set-up"
-CHECK_CALL = re.compile(r"""\bcheck\(\s*["'](\w+)["']""")
+CHECK_CALL = re.compile(r"""(?m)^[^#\n]*?\bcheck\(\s*["'](\w+)["']""")
 HIDDEN_TESTS = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 
 
@@ -56,6 +57,9 @@ def is_as_released(cell: Any) -> bool:
 
 
 def read_course_notebook(path: Path) -> NotebookNode:
+    if has_conflict_markers(path.read_bytes()):
+        remedy = "Run `textcat release`" if path.parent.parent.name == RELEASED else "Resolve them"
+        raise TextcatError(f"{path} has git conflict markers in it. {remedy}.")
     try:
         return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
@@ -109,8 +113,7 @@ class Lesson:
 class Course:
     def __init__(self, root: Path | None = None) -> None:
         """Without a root, the course that was installed with the package."""
-        package = Path(__file__).parents[2]
-        self.root = root or (package if (package / RELEASED).is_dir() else package.parent)
+        self.root = root or (PACKAGE if (PACKAGE / RELEASED).is_dir() else PACKAGE.parent)
         self.released = self.root / RELEASED
         if not self.released.is_dir():
             raise TextcatError(
@@ -132,22 +135,20 @@ class Course:
             raise TextcatError(f"Choose a lesson from {', '.join(self.lessons)}; not {name!r}.")
         return self.lessons[found[0]]
 
+    def master(self, name: str) -> Path:
+        """A course that was handed out has no such file."""
+        return self.root / MASTERS / name / f"{name}.ipynb"
+
     def read_lesson(self, name: str) -> Lesson:
         template = read_course_notebook(self.released / name / f"{name}.ipynb")
-        master = self.root / MASTERS / name / f"{name}.ipynb"
-        if master.exists():
-            _add_hidden_tests(template, read_course_notebook(master), master)
+        if self.master(name).exists():
+            add_hidden_tests(template, read_course_notebook(self.master(name)))
         return Lesson(name, self.released / name, template)
 
 
-def _add_hidden_tests(template: NotebookNode, master: NotebookNode, path: Path) -> None:
-    released, original = (
-        {grade_id(cell): cell for cell in nb.cells if role(cell) in ("test", "written")}
-        for nb in (template, master)
-    )
-    if [(n, points_of(c)) for n, c in released.items()] != [
-        (n, points_of(c)) for n, c in original.items()
-    ]:
-        raise TextcatError(f"{path} has other points than its student copy. Run `textcat release`.")
-    for name, cell in released.items():
-        cell.source = "\n".join([cell.source, *HIDDEN_TESTS.findall(original[name].source)])
+def add_hidden_tests(template: NotebookNode, master: NotebookNode) -> None:
+    sources = {grade_id(cell): cell.source for cell in master.cells}
+    for cell in (cell for cell in template.cells if role(cell) in ("test", "written")):
+        cell.source = "\n".join(
+            [cell.source, *HIDDEN_TESTS.findall(sources.get(grade_id(cell), ""))]
+        )

@@ -3,16 +3,23 @@
 import re
 from typing import NamedTuple
 
-from .lessons import MASTERS, Course, Lesson, grade_id, points_of, read_course_notebook, role
+from .lessons import Course, Lesson, grade_id, points_of, read_course_notebook, role
 
 HEADING = re.compile(r"(?m)^#{1,6} +(.+)$")
 AROUND_TITLE = re.compile(r"^Question: *| *\([\d.]+ points?\)$")
 SOLUTION_MARKER = re.compile(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?")
 RUBRIC = "**Rubric.**"
 ITEM = re.compile(r"(?:^|(?<=\s))(?:[-*] +)?([-−]?\d+(?:[.,]\d+)?) points?: *")
+ABBREVIATION = (
+    r"\b(?:[a-z]\.[a-z]|Ph\.D|al|app|approx|ca|cf|ch|chap|def|dr|eq|eqs|esp|ex|excl|fig|figs|incl|"
+    r"lect|mr|mrs|pp|prof|ref|resp|sec|sect|tab|thm|viz|vol|vs)\."
+)
+# A full stop ends no sentence in an abbreviation, or inside brackets, quotes, code or a formula.
+ENCLOSED = r'\([^()]*\)|\[[^][]*\]|“[^”]*”|"[^"]*"|`[^`]*`|\$[^$]*\$'
+SENTENCE_END = re.compile(rf"(?i:{ABBREVIATION})|{ENCLOSED}|(?P<end>\.\s+(?=[A-Z]))")
 
 
-class Question(NamedTuple):
+class WrittenQuestion(NamedTuple):
     id: str
     title: str
     text: str
@@ -26,7 +33,7 @@ class ModelAnswer(NamedTuple):
     items: list[tuple[str, float]]
 
 
-def questions_of(lesson: Lesson) -> list[Question]:
+def questions_of(lesson: Lesson) -> list[WrittenQuestion]:
     """A question is the text above its answer cell, from that text's last heading on."""
     questions, cells = [], lesson.template.cells
     for place, cell in enumerate(cells):
@@ -39,13 +46,13 @@ def questions_of(lesson: Lesson) -> list[Question]:
         if title.partition(" ")[0].isascii():
             title = title[:1].upper() + title[1:]
         name = grade_id(cell)
-        questions.append(Question(name, title or name, text.strip(), points_of(cell)))
+        questions.append(WrittenQuestion(name, title or name, text.strip(), points_of(cell)))
     return questions
 
 
 def model_answers(course: Course, lesson: str) -> dict[str, ModelAnswer]:
     """By grade id. Empty where the course came without its masters."""
-    master = course.root / MASTERS / lesson / f"{lesson}.ipynb"
+    master = course.master(lesson)
     answers = {}
     for cell in read_course_notebook(master).cells if master.exists() else []:
         if role(cell) == "written":
@@ -63,8 +70,13 @@ def rubric_items(text: str) -> list[tuple[str, float]]:
     _, *parts = ITEM.split(text.partition(RUBRIC)[2])
     items = []
     for points, words in zip(parts[::2], parts[1::2], strict=True):
-        # Students see an item. A further sentence is advice to the marker.
-        sentence = re.split(r"(?<!\b[a-z])(?<!\bvs)\.\s+(?=[A-Z])|\n\s*\n", words)[0]
         number = float(points.replace(",", ".").replace("−", "-"))
-        items.append((" ".join(sentence.split()).rstrip("."), number))
+        items.append((_first_sentence(words), number))
     return items
+
+
+def _first_sentence(words: str) -> str:
+    """Students see an item. A further sentence is advice to the marker."""
+    paragraph = " ".join(re.split(r"\n\s*\n", words)[0].split())
+    ends = (found.start() for found in SENTENCE_END.finditer(paragraph) if found["end"])
+    return paragraph[: next(ends, None)].rstrip(".")

@@ -61,9 +61,13 @@ def parse(content: bytes) -> Any:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:
-        if re.search(rb"(?m)^(<{7}|>{7}) ", content):
+        if has_conflict_markers(content):
             raise Unreadable("has git conflict markers in it") from error
         raise Unreadable(f"is cut short, or is not a notebook ({str(error)[:80]})") from error
+
+
+def has_conflict_markers(content: bytes) -> bool:
+    return bool(re.search(rb"(?m)^(<{7}|>{7}) ", content))
 
 
 def cells_of(notebook: Any) -> list[Cell]:

@@ -76,8 +76,8 @@ def _behaviour(result: Result) -> tuple[Any, ...]:
 def _exercise(cell: Any, graded: list[Work]) -> dict[str, Any]:
     name = grade_id(cell)
     points = {work: work.marks[name].score or 0 for work in graded}
-    full = [work for work in graded if points[work] >= work.results[name].max_points]
-    short = [work for work in graded if points[work] < work.results[name].max_points]
+    full = [work for work in graded if _is_full(work.results[name], points[work])]
+    short = [work for work in graded if not _is_full(work.results[name], points[work])]
     blank = [w for w in short if w.results[name].status == "not attempted" and not points[w]]
     return {
         "id": name,
@@ -88,6 +88,10 @@ def _exercise(cell: Any, graded: list[Work]) -> dict[str, Any]:
         "mean": mean(points.values()) if points else 0,
         "maximum": cell.metadata.nbgrader.points,
     }
+
+
+def _is_full(result: Result, points: float) -> bool:
+    return points >= result.max_points if result.max_points else result.status == "right"
 
 
 def _spread(graded: list[Work], maximum: float) -> list[tuple[float, list[Work]]]:

@@ -12,7 +12,7 @@ from ...display.pages import render
 from ..ledger.folder import GradingFolder
 from ..ledger.work import Mark, Work
 from ..notebook.lessons import exercise_of, grade_id, role
-from ..notebook.questions import Question, questions_of
+from ..notebook.questions import WrittenQuestion, questions_of
 
 
 class Card(NamedTuple):
@@ -62,11 +62,11 @@ def feedback_page(folder: GradingFolder, work: Work) -> str:
     )
 
 
-def _questions(folder: GradingFolder, work: Work) -> list[tuple[Question, str, Mark, str]]:
+def _questions(folder: GradingFolder, work: Work) -> list[tuple[WrittenQuestion, str, Mark, str]]:
     cells = {}
     with contextlib.suppress(OSError, ValueError):
         cells = {c["id"]: c for c in json.loads(folder.graded_notebook(work).read_bytes())["cells"]}
-    questions: list[tuple[Question, str, Mark, str]] = []
+    questions: list[tuple[WrittenQuestion, str, Mark, str]] = []
     for question, mark in zip(questions_of(work.lesson), work.marks_of("written"), strict=True):
         cell = cells.get(question.id, {"source": work.texts.get(question.id, "")})
         is_code = cell.get("cell_type") == "code"

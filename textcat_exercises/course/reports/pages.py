@@ -1,12 +1,13 @@
 """Writing all that a grading run leaves for people."""
 
 from ...files import write_atomically
+from ...spreadsheets import csv_text
 from ..ledger.folder import GradingFolder
 from ..ledger.work import Work
 from .class_report import class_report
 from .feedback import feedback_page
 from .returns import feedback_zip
-from .tables import csv_text, grades_table
+from .tables import grades_table
 
 GRADES, SKIPPED, REPORT = "grades.csv", "skipped.csv", "report.html"
 

@@ -1,10 +1,9 @@
-"""The CSV files for the instructor's spreadsheet."""
+"""`grades.csv`, for the instructor's spreadsheet."""
 
-import csv
-import io
-from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import Any
 
+from ...spreadsheets import csv_text
 from ..ledger.work import Work
 from ..notebook.lessons import exercise_of
 
@@ -25,22 +24,20 @@ def _row(work: Work, exercises: list[str]) -> list[Any]:
     lesson = work.lesson
     tests = zip(lesson.cells("test"), work.marks_of("test"), strict=True)
     points = {exercise_of(cell): mark.score for cell, mark in tests if work.is_graded}
-    return [
+    row = [
         *(work.owner.id, lesson.name, work.status, work.score, lesson.maximum("test")),
         *(work.written, lesson.maximum("written"), work.unmarked, work.total),
-        *(work.name, "late" * work.is_late, work.file, "; ".join(work.notes + work.markers_notes)),
+        *(
+            work.name,
+            "late" if work.is_late else "",
+            work.file,
+            "; ".join(work.notes + work.markers_notes),
+        ),
         *map(points.get, exercises),
     ]
+    return [_short(value) if isinstance(value, float) else value for value in row]
 
 
-def csv_text(rows: Iterable[Sequence[Any]]) -> str:
-    def cell(value: Any) -> Any:
-        # A spreadsheet would run text that starts like a formula.
-        if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-            return "'" + value
-        return f"{value:g}" if isinstance(value, float) else value
-
-    text = io.StringIO()
-    csv.writer(text).writerows(map(cell, row) for row in rows)
-    # Without the byte order mark, Excel reads UTF-8 as the system's code page.
-    return "\ufeff" + text.getvalue()
+def _short(points: float) -> Decimal:
+    """Still a number, since a negative one as text would be taken for a formula."""
+    return Decimal(f"{points:g}")

@@ -14,9 +14,9 @@ from typing import IO, Any, NamedTuple
 import psutil
 
 from . import sandbox
+from .die_with_grader import OPTIONS, dying_with_grader
 from .limits import Limits
 from .pools import CAN_FORK
-from .tether import OPTIONS, tethered
 
 FORKED = f"from {__package__} import warm; warm.main({{}}, *{{!r}})"
 SPAWNED = f"from {__package__} import worker; worker.serve(worker.prepare(*{{!r}}), {{!r}})"
@@ -88,12 +88,12 @@ class Launcher:
             def family() -> list[psutil.Process]:
                 return [process, *_descendants(process)] if process.poll() is None else []
 
-            with contextlib.ExitStack() as tether:
+            with contextlib.ExitStack() as cleanup:
                 try:
-                    tether.enter_context(tethered(process, self._limits.most_reserved))
+                    cleanup.enter_context(dying_with_grader(process, self._limits.most_reserved))
                     yield Worker(process.stdin, process.stdout, family)
                 finally:
-                    # On Windows, none can run away from the tether.
+                    # On Windows, none can run away from its job.
                     may_escape = not confinement and sys.platform != "win32"
                     for doomed in family() + (_runaways(scratch) if may_escape else []):
                         with contextlib.suppress(psutil.Error):

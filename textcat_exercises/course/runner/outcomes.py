@@ -8,6 +8,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from ...checking import Result
+from ...checking.points import for_plain_test
 from ...checking.result import LOOKS
 from ...checking.values import cut
 from ..notebook.lessons import CHECK_CALL, exercise_of, points_of
@@ -62,19 +63,15 @@ def _result(test: NotebookNode, outcome: dict[str, Any]) -> Result:
             with contextlib.suppress(Exception):
                 return _rescaled(Result(**_bounded(fields)), failure)
         case {"value": value} if not CHECK_CALL.search(test.source):
-            # nbgrader's rule: a last value from 0 to the maximum is the credit. Others mean all.
-            points = maximum
-            with contextlib.suppress(TypeError, ValueError):
-                points = float(value) if float(value) >= 0 else maximum
-            if points <= maximum:
-                return Result(
-                    failure.name, "wrong" if points < maximum else "right", points, maximum
-                )
+            if (points := for_plain_test(maximum, value)) is not None:
+                status = "wrong" if points < maximum else "right"
+                return Result(failure.name, status, points, maximum)
     return failure
 
 
 def _rescaled(result: Result, blank: Result) -> Result:
-    share, usual = result.points / result.max_points, asdict(replace(blank, line=1))
+    share = result.points / result.max_points if result.max_points else result.status == "right"
+    usual = asdict(replace(blank, line=1))
     for name, value in asdict(result).items():
         kind = int | float if name.endswith("points") else type(usual[name])
         if not isinstance(value, kind) and (name, value) != ("line", None):

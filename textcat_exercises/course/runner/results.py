@@ -14,7 +14,7 @@ from ..notebook.lessons import Lesson, exercise_of, grade_id, role
 from .launching import Launcher
 from .limits import Limits
 from .outcomes import OBSTACLES, result_of
-from .plans import Reading, is_untouched, readings
+from .readings import NotebookReading, is_untouched, readings
 from .supervisor import Supervisor
 
 # Between readings with equal points, the later status tells the student more.
@@ -23,7 +23,7 @@ TELLING = "not attempted", "crashed", "stopped", "not allowed", "wrong", "right"
 
 class Try(NamedTuple):
     result: Result
-    reading: Reading
+    reading: NotebookReading
     is_unsearched: bool
 
 
@@ -77,13 +77,13 @@ class Runner:
                 for name, some in tries.items()
             }
 
-        def attempt(reading: Reading, names: set[str]) -> dict[str, Result]:
+        def attempt(reading: NotebookReading, names: set[str]) -> dict[str, Result]:
             launcher = self._full if reading.name == "whole" else self._lean
-            steps = reading.only(names)
-            outcomes = Supervisor(launcher, self.limits, lesson.companions).run(steps)
+            orders = reading.only(names)
+            outcomes = Supervisor(launcher, self.limits, lesson.companions).run(orders)
             for place, outcome in outcomes.items():
-                result = result_of(tests[steps[place].test], outcome)
-                tries[steps[place].test].append(
+                result = result_of(tests[orders[place].test], outcome)
+                tries[orders[place].test].append(
                     Try(result, reading, bool(outcome.get("unsearched")))
                 )
             return best()
@@ -100,8 +100,8 @@ class Runner:
         # So far only the whole notebook has had the search for a wrong answer's line.
         for name, some in tries.items():
             if some and (winner := max(some, key=_merit)).is_unsearched:
-                searching = [step._replace(searches=True) for step in winner.reading.steps]
-                yield attempt(winner.reading._replace(steps=searching), {name})
+                searching = [order._replace(searches=True) for order in winner.reading.orders]
+                yield attempt(winner.reading._replace(orders=searching), {name})
 
 
 def concerns(results: dict[str, Result], saved: dict[str, float]) -> list[str]:

@@ -9,7 +9,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[2]
+from ...files import PACKAGE
+
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts")
 # Set in every process of a submission, so that one that ran away can still be found.
 MARKER = "TEXTCAT_SCRATCH"

@@ -1,4 +1,4 @@
-"""Running steps in a worker. One that has to be stopped is left out, and the rest run again."""
+"""Running orders in a worker. One that has to be stopped is left out, and the rest run again."""
 
 import contextlib
 import json
@@ -13,7 +13,7 @@ from typing import IO, Any
 from ...errors import TextcatError
 from .launching import Launcher, Worker
 from .limits import Limits, Stopped, Watch
-from .worker import Step
+from .worker import Order
 
 POLL_SECONDS = 0.1
 SEARCHING_SECONDS = 120
@@ -34,12 +34,12 @@ class Supervisor:
     def __init__(self, launcher: Launcher, limits: Limits, files: dict[Path, bytes]) -> None:
         self._launcher, self._limits, self._files = launcher, limits, files
 
-    def run(self, steps: list[Step]) -> dict[int, Outcome]:
-        """The outcome of each test, by its place among the steps."""
-        self._steps, self._seconds_left = steps, STATEMENTS_FACTOR * self._limits.cpu_seconds
+    def run(self, orders: list[Order]) -> dict[int, Outcome]:
+        """The outcome of each test, by its place among the orders."""
+        self._orders, self._seconds_left = orders, STATEMENTS_FACTOR * self._limits.cpu_seconds
         self._outcomes: dict[int, Outcome] = {}
         self._skip: list[tuple[int, int]] = []
-        tests = {place for place, step in enumerate(steps) if step.test}
+        tests = {place for place, order in enumerate(orders) if order.test}
         while tests - self._outcomes.keys() and self._seconds_left > 0:
             was_forked = self._launcher.forks
             try:
@@ -61,8 +61,8 @@ class Supervisor:
                 _wait_until_ready(lines)
                 watch = Watch(scratch, self._limits, worker.family())
                 # A check changes nothing, so one that has its outcome need not run again.
-                done = [(place, -1) for place in self._outcomes if self._steps[place].exercise]
-                job = {"steps": self._steps, "skip": self._skip + done}
+                done = [(place, -1) for place in self._outcomes if self._orders[place].exercise]
+                job = {"orders": self._orders, "skip": self._skip + done}
                 worker.orders.write(json.dumps(job).encode() + b"\n")
                 worker.orders.flush()
                 self._follow(worker, lines, watch)
@@ -74,14 +74,14 @@ class Supervisor:
             while self._seconds_left > 0:
                 with contextlib.suppress(queue.Empty):
                     match _event(lines.get(timeout=POLL_SECONDS)):
-                        case {"at": [int(step), int(statement)]} if 0 <= step < len(self._steps):
-                            at, provisional = (step, statement), None
+                        case {"at": [int(order), int(statement)]} if 0 <= order < len(self._orders):
+                            at, provisional = (order, statement), None
                             watch.allow(self._limits.cpu_seconds)
                         case {"provisional": dict(provisional)}:
                             watch.allow(SEARCHING_SECONDS)
-                        case {"outcome": dict(outcome)} if self._steps[at[0]].test:
+                        case {"outcome": dict(outcome)} if self._orders[at[0]].test:
                             self._outcomes.setdefault(at[0], outcome)
-                        case {"done": True} if len(self._steps) - 1 in self._outcomes:
+                        case {"done": True} if len(self._orders) - 1 in self._outcomes:
                             return
                         case _:
                             raise Stopped("it crashed Python")
@@ -90,11 +90,11 @@ class Supervisor:
                     if not family and lines.empty():
                         raise Stopped("it crashed Python")
                     watch.look(family)
-                    self._seconds_left -= (watch.clock - before) * (not self._steps[at[0]].test)
+                    self._seconds_left -= (watch.clock - before) * (not self._orders[at[0]].test)
         except Stopped as reason:
             self._skip.append(at)
             self._seconds_left -= self._limits.cpu_seconds / STATEMENTS_FACTOR
-            if self._steps[at[0]].test:
+            if self._orders[at[0]].test:
                 self._outcomes.setdefault(at[0], provisional or {"stopped": str(reason)})
 
 

@@ -16,8 +16,8 @@ from dataclasses import asdict
 from typing import IO, Any, Literal, NamedTuple
 
 from ...checking import Result
+from ...checking.student import prepare_for_grading, state
 from ...checking.values import cut, show
-from ...exercises.student import prepare_for_grading, state
 from ..notebook.cell_code import (
     UNPARSABLE,
     WRAPPING_MAGIC,
@@ -27,9 +27,9 @@ from ..notebook.cell_code import (
     is_stub,
 )
 from .limits import Limits
+from .missing_values import MissingValue, describe
 from .other_user import become
 from .pools import adapt_pools
-from .stand_ins import StandIn, describe
 
 # These magics only wrap their cell, so one failed statement need not take the others with it.
 HARMLESS_MAGIC = re.compile(r"\A(\s*)%%(time|capture)[ \t]*$", re.MULTILINE)
@@ -37,7 +37,7 @@ DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, a
 RECURSION_LIMIT = sys.getrecursionlimit()
 
 
-class Step(NamedTuple):
+class Order(NamedTuple):
     kind: Literal["cell", "answer", "definitions", "test", "retry"]
     source: str = ""
     test: str = ""
@@ -88,7 +88,7 @@ def serve(shell: Any, limits: list[Any]) -> None:
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     sys.path.append("")
-    Session(shell, reports, {tuple(place) for place in job["skip"]}).run(job["steps"])
+    Session(shell, reports, {tuple(place) for place in job["skip"]}).run(job["orders"])
     os._exit(0)
 
 
@@ -99,26 +99,26 @@ class Session:
         self._failed: list[Statement] = []
 
     def run(self, listed: list[list[Any]]) -> None:
-        steps = [Step(*fields) for fields in listed]
-        graded = (as_python(step.source)[1] for step in steps if step.kind == "answer")
+        orders = [Order(*fields) for fields in listed]
+        graded = (as_python(order.source)[1] for order in orders if order.kind == "answer")
         self._graded_names = {
             name for cell in graded for node in cell for name in bound_names(node)
         }
-        for number, step in enumerate(steps):
+        for number, order in enumerate(orders):
             state.before_search = lambda _: False
             importlib.invalidate_caches()
             if (number, -1) in self._skip:
                 continue
             self._report(at=(number, -1))
-            if step.kind == "test":
-                self._report(outcome=self._test(number, step))
-            elif step.kind == "retry":
+            if order.kind == "test":
+                self._report(outcome=self._test(number, order))
+            elif order.kind == "retry":
                 failed, self._failed = self._failed, []
                 for statement in failed:
                     self._try(statement)
             else:
-                for statement in self._parse(number, step):
-                    if step.kind != "definitions" or self._only_defines(statement.node):
+                for statement in self._parse(number, order):
+                    if order.kind != "definitions" or self._only_defines(statement.node):
                         self._try(statement)
         self._report(done=True)
 
@@ -127,14 +127,14 @@ class Session:
             os._exit(0)
         print(json.dumps(event), file=self._reports, flush=True)
 
-    def _parse(self, number: int, step: Step) -> list[Statement]:
-        magic = HARMLESS_MAGIC if step.kind == "cell" else WRAPPING_MAGIC
+    def _parse(self, number: int, order: Order) -> list[Statement]:
+        magic = HARMLESS_MAGIC if order.kind == "cell" else WRAPPING_MAGIC
         try:
-            source = self._shell.transform_cell(magic.sub(r"\1", step.source))
+            source = self._shell.transform_cell(magic.sub(r"\1", order.source))
             file = self._shell.compile.cache(source, number)
             body = self._shell.compile.ast_parse(source, file).body
         except UNPARSABLE as error:
-            self._stand_in(defined_names(step.source), error)
+            self._mark_missing(defined_names(order.source), error)
             return []
         return [Statement((number, index), node, file) for index, node in enumerate(body)]
 
@@ -149,19 +149,19 @@ class Session:
         if is_stub(statement.node) and names <= self._names.keys():
             return
         if statement.place in self._skip:
-            self._stand_in(names, RuntimeError("the statement that makes it had to be stopped"))
+            self._mark_missing(names, RuntimeError("the statement that makes it had to be stopped"))
             return
         self._report(at=statement.place)
         try:
             self._execute(statement)
         except BaseException as error:
             self._failed.append(statement)
-            self._stand_in(names, error)
+            self._mark_missing(names, error)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
 
-    def _stand_in(self, names: set[str], error: BaseException) -> None:
+    def _mark_missing(self, names: set[str], error: BaseException) -> None:
         for name in names - vars(builtins).keys():
-            self._names.setdefault(name, StandIn(name, error))
+            self._names.setdefault(name, MissingValue(name, error))
 
     def _execute(self, statement: Statement) -> Any:
         """Run it, and return its value if it is an expression."""
@@ -178,19 +178,19 @@ class Session:
             self._names["_"] = value
         return value
 
-    def _test(self, number: int, step: Step) -> dict[str, Any]:
+    def _test(self, number: int, order: Order) -> dict[str, Any]:
         outcome: dict[str, Any] = {}
 
         def before_search(result: Result) -> bool:
-            if step.searches:
+            if order.searches:
                 self._report(provisional={"result": asdict(result)})
-            outcome["unsearched"] = not step.searches
-            return step.searches
+            outcome["unsearched"] = not order.searches
+            return order.searches
 
         state.before_search = before_search
-        if isinstance(answer := self._names.get(step.exercise), StandIn):
+        if isinstance(answer := self._names.get(order.exercise), MissingValue):
             return {"undefined": answer._cause}
-        for statement in self._parse(number, step):
+        for statement in self._parse(number, order):
             try:
                 value = self._execute(statement)
             except (SystemExit, MemoryError) as error:

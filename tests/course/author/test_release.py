@@ -1,0 +1,90 @@
+"""What `textcat release` warns of, and which files it hands out."""
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from tests.support.notebooks import ROOT, graded_cell, release_untried, textcat
+from textcat_exercises.course.notebook.lessons import files_in
+
+
+def answer(name, body="return 1"):
+    source = f"def {name}():\n    ### BEGIN SOLUTION\n    {body}\n    ### END SOLUTION"
+    return graded_cell(name, source, solution=True)
+
+
+def grader(name, source):
+    return graded_cell(f"{name}-check", source, grade=True, points=1)
+
+
+def release(root, cells, files=()):
+    folder = root / "solutions" / "one"
+    for name, text in {"one.ipynb": "", **dict(files)}.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    nbformat.write(new_notebook(cells=cells), folder / "one.ipynb")
+    output = release_untried(root)
+    return output, {path.as_posix() for path in files_in(root / "notebooks" / "one")} - {
+        "one.ipynb"
+    }
+
+
+def test_the_course_itself_draws_no_warning():
+    assert "Warning" not in textcat("release", "--check", "--course", ROOT)
+
+
+def test_an_answer_without_a_test_is_named(tmp_path):
+    cells = [
+        answer("deep_helper"),
+        answer("helper", "return deep_helper()"),
+        answer("kl_divergence"),
+        answer("forgotten", "return its_helper()"),
+        answer("its_helper"),
+        answer("tested", "return helper() + kl_divergence()"),
+        grader("tested", "assert tested() == 2"),
+    ]
+    warnings = [line for line in release(tmp_path, cells)[0].splitlines() if "Warning" in line]
+    named = [line.split("the answer ")[1].split(",")[0] for line in warnings]
+    assert named == ["kl_divergence", "forgotten", "its_helper"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "name"),
+    [
+        (new_code_cell("open('data.csv')"), "data.csv"),
+        (new_code_cell("# data.csv"), "data.csv"),
+        (new_markdown_cell("Read data.csv."), "data.csv"),
+        (new_markdown_cell("![](pictures/caf%C3%A9%20noir.png)"), "pictures/café noir.png"),
+        (new_code_cell("from_folders('texts')"), "texts/sport/1.txt"),
+        (new_code_cell("glob('texts/*.txt')"), "texts/1.txt"),
+        (new_code_cell("import os, helpers"), "helpers.py"),
+        (new_code_cell("from helpers.deep import f"), "helpers/deep.py"),
+        (answer("f", "return open('data.csv')"), "data.csv"),
+    ],
+)
+def test_a_named_file_travels(cell, name, tmp_path):
+    others = {"rubric-notes.md": "", "old-data.csv": "", "data.csv.bak": "", "a.csv": ""}
+    assert release(tmp_path, [cell], {name: ""} | others)[1] == {name}
+
+
+def test_the_course_file_travels_with_what_it_names(tmp_path):
+    files = {"course_exercises.py": "import shared", "shared.py": "open('cases.json')"}
+    files["cases.json"] = "[]"
+    assert release(tmp_path, [new_markdown_cell("Hello")], files)[1] == set(files)
+
+
+def test_notes_beside_a_master_stay_there(tmp_path):
+    scheme = "Why?\n=== BEGIN MARK SCHEME ===\nSee rubric-notes.md\n=== END MARK SCHEME ==="
+    question = graded_cell("why", "", task=True, locked=True, points=1)
+    cells = [new_markdown_cell(scheme, metadata=question.metadata)]
+    cells += [answer("f", "return 1  # see rubric-notes.md"), grader("f", "assert f()")]
+    output, handed_out = release(tmp_path, cells, {"rubric-notes.md": "Secret"})
+    assert handed_out == set() and "Left out" in output and "`# rubric-notes.md`" in output
+    assert "is current" in textcat("release", "--check", "--course", tmp_path)
+
+
+def test_a_file_that_was_released_before_stays_current(tmp_path):
+    release(tmp_path, [new_code_cell("open('part1.csv')")], {"part1.csv": "old"})
+    output, _ = release(tmp_path, [new_code_cell("open(f'part{1}.csv')")], {"part1.csv": "new"})
+    assert (tmp_path / "notebooks/one/part1.csv").read_text() == "new"
+    assert "To withhold it" in output

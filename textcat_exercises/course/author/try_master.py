@@ -1,0 +1,100 @@
+"""Trying a master before it is released: it must run to its end, and earn full points."""
+
+import contextlib
+import copy
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat import NotebookNode, v4
+
+from ... import catalogue
+from ...checking.trials import HOME_SEED
+from ...checking.values import cut
+from ...errors import TextcatError
+from ...files import write_atomically
+from ..notebook.lessons import RELEASED, Lesson, add_hidden_tests, grade_id
+from ..notebook.reading import cells_of
+from ..notebook.repair import repair
+from ..runner.results import Runner
+from .master import Master
+
+SECONDS_A_CELL = 600
+OPEN_STEP = re.compile(r"""(?m)^check_step\(\s*["']([^"']+)["']\s*,\s*\.\.\.\s*\)""")
+WRONG_SOLUTION = "the step's own `solution` does not give its `expected`"
+
+
+def try_master(master: Master) -> None:
+    """Raises, with the cell at fault. Nothing in the course is changed."""
+    with _as_handed_out(master) as folder:
+        _run_cells(master, folder)
+    with _as_handed_out(master) as folder:
+        _grade(master, folder)
+
+
+@contextlib.contextmanager
+def _as_handed_out(master: Master) -> Iterator[Path]:
+    """The lesson's folder as students will have it, so that a file which they lack is missed."""
+    with tempfile.TemporaryDirectory(prefix="textcat-", ignore_cleanup_errors=True) as scratch:
+        if (master.root / RELEASED).is_dir():
+            shutil.copytree(master.root / RELEASED, scratch, dirs_exist_ok=True)
+        for name, content in master.files.items():
+            write_atomically(Path(scratch, master.name, name), content)
+        yield Path(scratch, master.name)
+
+
+def _run_cells(master: Master, folder: Path) -> None:
+    # With no folders to look in, the kernel is this very Python, whichever the notebook names.
+    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(copy.deepcopy(master.notebook), km=kernel, timeout=SECONDS_A_CELL)
+    # The hand-in check does nothing under this variable.
+    environment = os.environ | {"NBGRADER_EXECUTION": "validate"}
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True, **quiet):
+        for place, cell in enumerate(master.notebook.cells):
+            try:
+                client.execute_cell(copy.deepcopy(cell), place)
+                for solved in _solved_steps(master, cell):
+                    client.execute_cell(solved, place, store_history=False)
+            except CellExecutionError as error:
+                raise _refusal(master, place, f"raises {error.ename}: {error.evalue}") from error
+            except CellTimeoutError as error:
+                raise _refusal(master, place, f"takes over {SECONDS_A_CELL} seconds.") from error
+            except DeadKernelError as error:
+                raise _refusal(master, place, "ends Python.") from error
+
+
+def _solved_steps(master: Master, cell: NotebookNode) -> Iterator[NotebookNode]:
+    for name in OPEN_STEP.findall(cell.source) if cell.cell_type == "code" else ():
+        solution = catalogue.in_folder(master.path.parent).find("STEPS", name).solution
+        feedback = f"check_step({name!r}, ({solution}\n))"
+        yield v4.new_code_cell(f"assert {feedback}.status == 'right', {WRONG_SOLUTION!r}")
+
+
+def _grade(master: Master, folder: Path) -> None:
+    lesson = Lesson(master.name, folder, copy.deepcopy(master.student_copy))
+    add_hidden_tests(lesson.template, master.notebook)
+    if not lesson.cells("test"):
+        return
+    with Runner([lesson], HOME_SEED + 1) as runner:
+        results = runner.results(lesson, repair(lesson, cells_of(master.notebook)).notebook)
+    for place, cell in enumerate(master.notebook.cells):
+        if (result := results.get(grade_id(cell))) and result.status != "right":
+            raise _refusal(master, place, f"does not give full points.\n{result.message}")
+
+
+def _refusal(master: Master, place: int, what: str) -> TextcatError:
+    cell = master.notebook.cells[place]
+    named = f" ({grade_id(cell)})" if grade_id(cell) else ""
+    code = cut(textwrap.indent(cell.source.strip(), "    "), 500)
+    heading = f"{master.path} cannot be released. Its cell {place + 1}{named} reads:"
+    return TextcatError(f"{heading}\n\n{code}\n\nIt {what}")

@@ -1,0 +1,1 @@
+"""`textcat grade`. `grade_class` lists what happens to a submission."""

@@ -1,0 +1,143 @@
+"""Among a student's files for one lesson, the one to grade. Doubt is never a quiet 0."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+from typing import Self
+
+from ...catalogue import COURSE_FILE
+from ..lms.download import File, files_inside
+from ..lms.owner import Owner
+from ..lms.systems import SYSTEM_FILES, is_paperwork
+from ..notebook.lessons import Course
+from ..notebook.reading import Unreadable, read_cells
+from ..notebook.repair import Repaired, recognise, repair
+
+# Files that were copied or downloaded together differ in date by chance.
+SAME_TIME_SECONDS = 60
+
+
+@dataclass(eq=False)
+class Submission:
+    """A file that a student handed in; without `file`, the fact that there is none to grade."""
+
+    owner: Owner
+    lesson: str
+    """Empty if the file does not tell."""
+    file: File | None = None
+    repaired: Repaired | None = None
+    digest: str = ""
+    problem: str = ""
+    is_damaged: bool = False
+    """It was meant to be a notebook, or to hold one."""
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def path(self) -> PurePosixPath:
+        return self.file.path if self.file else PurePosixPath()
+
+    @property
+    def attempts(self) -> int:
+        return self.repaired.attempts if self.repaired else 0
+
+    @property
+    def is_checkpoint(self) -> bool:
+        return ".ipynb_checkpoints" in self.path.parts
+
+    def as_stray(self, wanted: str) -> Self:
+        return replace(self, repaired=None, problem=f"is {self.lesson}, not {wanted}")
+
+
+def examine(file: File, owner: Owner, course: Course) -> list[Submission]:
+    """What the file is; for a zip, what each file in it is."""
+    try:
+        is_zip = file.path.suffix.lower() == ".zip" and not file.is_link
+        members = (is_zip and files_inside(file)) or [file]
+    except Unreadable as problem:
+        return [Submission(owner, "", file, problem=str(problem), is_damaged=True)]
+    own = (
+        one for one in members if not SYSTEM_FILES.search(str(one.path)) and not is_paperwork(one)
+    )
+    return [_examine_one(member, owner, course) for member in own]
+
+
+def _examine_one(file: File, owner: Owner, course: Course) -> Submission:
+    if file.is_link:
+        return Submission(owner, "", file, problem="is a link")
+    start = b""
+    try:
+        start = file.read(first=100_000)
+        if file.path.suffix.lower() != ".ipynb" and not re.match(rb'(?s)\W*\{.*"cell_type"', start):
+            return Submission(owner, "", file, problem="is not a notebook")
+        content = file.read()
+        cells = read_cells(content)
+        if lesson := recognise(course, cells):
+            digest = hashlib.sha256(content).hexdigest()
+            return Submission(owner, lesson.name, file, repair(lesson, cells), digest)
+    except (Unreadable, RecursionError) as problem:
+        guess = _guess_lesson(file, start, course)
+        return Submission(owner, guess, file, problem=str(problem), is_damaged=True)
+    return Submission(owner, "", file, problem="is not one of this course's graded lessons")
+
+
+def _guess_lesson(file: File, start: bytes, course: Course) -> str:
+    for name, lesson in course.lessons.items():
+        if any(f'"{cell.id}"'.encode() in start for cell in lesson.cells("answer")):
+            return name
+    return next((name for name in course.lessons if name in str(file.path)), "")
+
+
+def choose(
+    owner: Owner, lesson: str, own: list[Submission], strays: list[Submission]
+) -> tuple[Submission, list[tuple[str, str]]]:
+    """(the submission, each of `own` that is not graded and why)."""
+    readable = [one for one in own if one.repaired]
+    most = max((one.attempts for one in readable), default=0)
+    best = _latest([one for one in readable if one.attempts == most]) if readable else None
+    failure = _failure(best, own, strays)
+    if failure:
+        held = f"was held back: {failure.problem}"
+        return replace(failure, lesson=lesson), [(str(o.path), o.problem or held) for o in own]
+    if not best:
+        return Submission(owner, lesson), [(str(one.path), one.problem) for one in own]
+    reasons = [(str(one.path), one.problem) for one in own if one.problem]
+    for other in (one for one in readable if one is not best):
+        why = "has more answers" if most > other.attempts else "is later"
+        reasons.append((str(other.path), f"gave way to {best.path.name}, which {why}"))
+        if other.attempts and _latest([best, other]) is other:
+            best.doubts.append(f"{other.path.name} is later, but has fewer answers")
+    return best, reasons
+
+
+def _failure(
+    best: Submission | None, own: list[Submission], strays: list[Submission]
+) -> Submission | None:
+    """The file that may hold the student's real work, and cannot be graded."""
+    damaged = [one for one in own if one.is_damaged]
+    if best and best.attempts:
+        later = [one for one in damaged if _latest([one, best]) is one]
+        suspects, beside = later, f", and may be later than {best.path.name}"
+    else:
+        others = [one for one in own if one.problem and one.path.name != COURSE_FILE]
+        suspects = damaged or strays or others
+        beside = f", and {best.path.name} is untouched" if best else ""
+    if not suspects:
+        return None
+    last = _latest(suspects)
+    return replace(last, problem=f"{last.path.name} {last.problem}{beside}")
+
+
+def _latest(some: list[Submission]) -> Submission:
+    """By the LMS's upload, then by date, then by a number like (1) or -1. On a tie, the first."""
+    last_upload = max(one.owner.upload for one in some)
+    dates = {one: one.file.modified for one in some if one.file and one.owner.upload == last_upload}
+    recent = [one for one, date in dates.items() if date > max(dates.values()) - SAME_TIME_SECONDS]
+
+    def version(one: Submission) -> tuple[int, bool, float]:
+        assert one.file
+        found = re.search(r"(?:\((\d{1,4})\)|-(?:Copy)?(\d{1,4}))$", one.path.stem)
+        # An empty file from the same moment holds nothing that could be lost.
+        return int(found[1] or found[2]) if found else 0, bool(one.file.size), dates[one]
+
+    return max(recent, key=version)

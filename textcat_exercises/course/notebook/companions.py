@@ -1,0 +1,51 @@
+"""Which of the files beside a master go to students: those that the lesson names."""
+
+import ast
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+from nbformat import NotebookNode
+
+from ...catalogue import COURSE_FILE
+from .cell_code import as_python
+from .lessons import files_in
+
+
+def unnamed_files(folder: Path, master: NotebookNode, released: NotebookNode) -> list[Path]:
+    """The files in a master's folder that nothing names, relative to that folder."""
+    # Solutions and hidden tests may read a file. Their comments, and mark schemes, don't count.
+    code = (cell.source for cell in master.cells if cell.cell_type == "code")
+    texts = [ast.unparse(node) for source in code for node in as_python(source)[1]]
+    texts += [COURSE_FILE, *(unquote(cell.source) for cell in released.cells)]
+    unnamed = [path for path in files_in(folder) if path.suffix != ".ipynb"]
+    while named := [path for path in unnamed if re.search(_mention(path), "\n".join(texts))]:
+        unnamed = [path for path in unnamed if path not in named]
+        texts = [(folder / p).read_text("utf-8", "replace") for p in named if p.suffix == ".py"]
+    return unnamed
+
+
+def handed_out(
+    folder: Path, master: NotebookNode, released: NotebookNode, target: Path
+) -> list[Path]:
+    """The files in a master's folder that belong beside its student copy, in `target`."""
+    unnamed = unnamed_files(folder, master, released)
+    files = (path for path in files_in(folder) if path.suffix != ".ipynb")
+    # A file that students have already may be in use under a name that is put together.
+    return [path for path in files if path not in unnamed or (target / path).exists()]
+
+
+def has_content(path: Path, content: bytes) -> bool:
+    """Git may have changed the line ends."""
+    return path.exists() and path.read_bytes().splitlines() == content.splitlines()
+
+
+def _mention(path: Path) -> str:
+    """A pattern for the file's name, for one of its folders in quotes, or for its import."""
+    patterns = [rf"(?<![\w.-]){re.escape(path.name)}(?![\w-]|\.\w)"]
+    for folder in path.parents[:-1]:
+        patterns.append(rf"""["'](\./)?{re.escape(folder.as_posix())}(/?["']|/[^"'/\n]*[*{{])""")
+    if path.suffix == ".py":
+        module = re.escape(path.with_suffix("").parts[0])
+        patterns.append(rf"(?m:^\s*(from|import) +([\w. ]+, *)*\.?{module}\b)")
+    return "|".join(patterns)

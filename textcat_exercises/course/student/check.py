@@ -1,0 +1,55 @@
+"""`textcat check`: one notebook, graded as the instructor's run will grade it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ...checking import Result
+from ...checking.trials import HOME_SEED
+from ...errors import TextcatError
+from ..notebook.fit_to_grade import require_fit_to_grade
+from ..notebook.lessons import Course
+from ..notebook.reading import Cell, Unreadable, read_cells, refuse_if_large
+from ..notebook.repair import recognise, repair
+from ..runner.results import Runner, concerns
+
+
+class HandIn(NamedTuple):
+    results: list[Result]
+    notes: list[str]
+    blank: list[str]
+    """The written questions that have no answer."""
+
+    @property
+    def is_full(self) -> bool:
+        return all(result.status == "right" for result in self.results if result.max_points)
+
+    @property
+    def closing_lines(self) -> list[str]:
+        points = sum(result.points for result in self.results)
+        maximum = sum(result.max_points for result in self.results)
+        return [
+            *(f"Note: {note}" for note in self.notes),
+            *(f"Warning: the written question {name} has no answer yet." for name in self.blank),
+            f"Automatic points: {points:g} of {maximum:g}. Written answers are marked by hand.",
+        ]
+
+
+def check_file(path: Path, course: Course) -> HandIn:
+    try:
+        refuse_if_large(path.stat().st_size)
+        return check_cells(read_cells(path.read_bytes()), course)
+    except Unreadable as problem:
+        raise TextcatError(f"{path} {problem}.") from problem
+
+
+def check_cells(cells: list[Cell], course: Course) -> HandIn:
+    lesson = recognise(course, cells)
+    if lesson is None:
+        raise Unreadable(f"is not a graded lesson. These are: {', '.join(course.lessons)}")
+    require_fit_to_grade(course, lesson)
+    repaired = repair(lesson, cells)
+    # Other inputs than the notebook's own checks use, as at grading.
+    with Runner([lesson], HOME_SEED + 1) as runner:
+        results = runner.results(lesson, repaired.notebook)
+    notes = [*concerns(results, repaired.saved), *repaired.repairs, *repaired.remarks]
+    return HandIn(list(results.values()), notes, repaired.blank)

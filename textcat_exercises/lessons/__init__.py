@@ -1,0 +1,43 @@
+"""The lessons: a folder for each, named as its notebook is, with a file for each exercise.
+
+An exercise's file has its cases, known mistakes and hints. Its answer is in `reference`.
+"""
+
+from pathlib import Path
+
+from ..catalogue import Catalogue
+from . import (
+    audit,
+    knn_negative_evidence,
+    modern_baselines,
+    mutual_information,
+    replication,
+    simplified_chi_square,
+    start_here,
+    thresholds_and_evaluation,
+)
+
+# In the course's order, since an answer may call the reference of an earlier exercise only.
+LESSONS = [
+    start_here,
+    mutual_information,
+    simplified_chi_square,
+    knn_negative_evidence,
+    thresholds_and_evaluation,
+    replication,
+    modern_baselines,
+    audit,
+]
+# These would do any exercise for the student.
+LIBRARY = (
+    "textcat_exercises.estimators.TermSelector",
+    "textcat_exercises.estimators.LtcTransformer",
+    "textcat_exercises.estimators.KNNClassifier",
+    "textcat_exercises.estimators.RocchioClassifier",
+    "textcat_exercises.estimators.search.NeighborIndex",
+    "textcat_exercises.experiments.Experiment",
+)
+
+BUILT_IN = Catalogue(glossary=Path(__file__).with_name("glossary.md")).adding(
+    map(vars, LESSONS), references="textcat_exercises.reference", banned=LIBRARY
+)

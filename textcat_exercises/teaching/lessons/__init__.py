@@ -1,1 +1,0 @@
-"""One module a lesson, with its STEPS, QUESTIONS and PICTURES."""
