@@ -60,10 +60,14 @@ class Catalogue:
             return items[name]
         containing = [other for other in items if name and name.lower() in other.lower()]
         similar = difflib.get_close_matches(name, items, n=1) or containing
-        advice = f"Did you mean {' or '.join(map(repr, similar))}? " if similar else ""
+        advice = (
+            f"Did you mean {' or '.join(map(repr, similar))}?"
+            if similar
+            else f"The {noun}s are: {', '.join(items)}."
+        )
         raise DeclarationError(
-            f"There is no {noun} {name!r}. {advice}A course lists its own in {kind}, in "
-            f"{COURSE_FILE} beside the notebook. The {noun}s are: {', '.join(items)}."
+            f"There is no {noun} {name!r}. {advice} A course lists its own in {kind}, in "
+            f"{COURSE_FILE} beside the notebook."
         )
 
 

@@ -23,6 +23,8 @@ from textcat_exercises.checking.judging import judge
 from textcat_exercises.checking.trials import draw
 from textcat_exercises.checking.values import flat
 
+pytestmark = pytest.mark.slow
+
 SET_UP = "import numpy as np\nfrom textcat_exercises import check, reference, use"
 KL = """\
 def kl_divergence(p, q):
@@ -209,8 +211,6 @@ def test_the_source_of_a_long_file_is_bounded():
     assert result.source.split("\n")[3004].strip().startswith("total = mine")
 
 
-@pytest.mark.slow
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_points_are_the_same_at_home_and_at_grading(seed):
     for name, source in [
@@ -274,7 +274,6 @@ def test_one_bug_costs_once(capsys):
     assert (result.points, result.cause, result.line) == (2, "", 4)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("wrong", ["X > 1", "X"], ids=["mended only there", "or by its caller"])
 def test_a_bug_in_a_shared_helper_costs_once(wrong):
     namespace = notebook(CELLS.replace("X > 0", wrong))
@@ -390,7 +389,6 @@ def kl_divergence(p, q):
     assert 0 < len(namespace["calls"]) < 150
 
 
-@pytest.mark.slow
 def test_edited_code_cannot_fill_the_memory_or_corrupt_it():
     cell = """\
 from scipy import sparse

@@ -74,7 +74,7 @@ def test_a_question_looks_the_same_whichever_choice_is_right():
 def test_an_unknown_name_is_told_the_known_ones():
     with pytest.raises(ValueError, match=r"no self-test 'nothing'.*bag-of-words"):
         self_test("nothing")
-    with pytest.raises(ValueError, match="not among the steps"):
+    with pytest.raises(ValueError, match="no step"):
         check_step("bag-of-words", 1)
 
 

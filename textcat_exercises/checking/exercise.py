@@ -114,6 +114,10 @@ class Exercise:
     """The exercises before this one, in order. The catalogue fills this in."""
 
     def __post_init__(self) -> None:
+        for name in ("hints", "banned"):
+            # One text would otherwise be read as a list of letters.
+            if isinstance(text := getattr(self, name), str):
+                object.__setattr__(self, name, [text])
         if not (self.cases or self.judge) or not self.points >= 0:
             raise ValueError(f"The exercise {self.name} needs a case, and points of 0 or more.")
 

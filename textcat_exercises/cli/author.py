@@ -34,7 +34,8 @@ def release(course: Path | None, only_check: bool) -> None:
     """Generate notebooks/ from solutions/, in the current folder or in --course. Each master that
     has changed is run first, and must earn full points."""
     from ..course.author.master import masters_in
-    from ..course.author.release import orphans, out_of_date, release, warnings_about
+    from ..course.author.oversights import warnings_about
+    from ..course.author.release import orphans, out_of_date, release
 
     root = course or Path()
     masters = masters_in(root)

@@ -65,7 +65,8 @@ def check(notebook: Path, course: Path | None) -> None:
 def _try_if_changed(root: Path, lesson: str) -> None:
     """Grading forgives a cell that raises. A master must not have one."""
     from ..course.author.master import Master
+    from ..course.author.release import stale_files
     from ..course.author.try_master import try_master
 
     if not (master := Master(root, lesson)).was_tried:
-        try_master(master)
+        try_master(master, stale_files(root, [master]))

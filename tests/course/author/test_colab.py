@@ -152,7 +152,7 @@ def test_the_hand_in_check_says_when_colab_is_silent(monkeypatch, capsys):
 
 @pytest.mark.slow
 def test_the_hand_in_check_needs_nothing_that_colab_lacks():
-    code = "import sys, textcat_exercises.course.check; print(*sys.modules)"
+    code = "import sys, textcat_exercises.course.student.check; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"nbgrader", "jupyterlab", "alembic", "sqlalchemy"} & set(loaded)
 

@@ -46,7 +46,7 @@ def test_the_zip_follows_the_contract_and_keeps_its_secret_when_built_again(tmp_
     with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
         for script in ("setup.sh", "run_autograder"):
             assert archive.getinfo(script).external_attr >> 16 & 0o111
-        assert "textcat_exercises/course/gradescope/autograder.py" in archive.namelist()
+        assert "textcat_exercises/course/author/gradescope/autograder.py" in archive.namelist()
         requirements = archive.read("requirements.txt").decode()
         assert "numpy" in requirements and "jupyterlab" not in requirements
         notebooks = [name for name in archive.namelist() if name.endswith(".ipynb")]

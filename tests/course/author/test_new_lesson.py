@@ -137,11 +137,66 @@ def test_a_cell_may_be_meant_to_raise(course):
         'check("jaccard")\n### BEGIN HIDDEN TESTS\ncheck("kl_divergence")\n### END HIDDEN TESTS',
         'for name in ["jaccard", "kl_divergence"]:\n    check(name)',
         'display(check("jaccard"))',
+        'assert check("jaccard")\ncheck("kl_divergence")',
+        'for name in ["jaccard"]:\n    check(name)',
+        'from textcat_exercises import check as judge\njudge("jaccard")\njudge("kl_divergence")',
     ],
 )
 def test_a_check_whose_result_would_be_lost_is_refused(test, course):
-    change_master(course, "jaccard-check", IMPORT + test)
+    change_master(course, "setup", IMPORT)
+    change_master(course, "jaccard-check", test)
     assert "jaccard-check may call `check` only once" in release_untried(course, exit_code=1)
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        'with np.errstate(all="ignore"):\n    result = check("jaccard")\nresult',
+        "def check(a, b):\n    assert a == b\ncheck(jaccard([], []), 0)\ncheck(1, 1)",
+    ],
+)
+def test_other_forms_of_a_test_cell_are_released(test, course):
+    change_master(course, "jaccard-check", test)
+    assert "is current" in release_untried(course)
+
+
+def test_a_rubric_in_a_plain_cell_is_not_handed_out(course):
+    edit(course / "solutions" / FILE, lambda _, by_id: by_id["common-words"].metadata.clear())
+    assert "rubric in cell 8" in release_untried(course, exit_code=1)
+    assert not (course / "notebooks").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (lambda c: change_master(c, "jaccard", COUNTED_TWICE), "without its `def` line"),
+        (lambda c: change_master(c, "common-words", "**Rubric.** 3 pts: all."), "has 3 points"),
+        (lambda c: change_master(c, "plain-2", 'check_step("words-in-either", 4)'), "an answer in"),
+        (lambda c: change_declarations(c, "points=3,", 'points=3, banned="np.sum",'), "package np"),
+        (lambda c: change_declarations(c, "/ max(", "/ mxa("), "'counted twice' of jaccard never"),
+    ],
+)
+def test_an_oversight_draws_a_warning(change, words, course):
+    change(course)
+    (warning,) = (line for line in release_untried(course).splitlines() if "Warning" in line)
+    assert words in warning
+
+
+@pytest.mark.slow
+def test_a_picture_that_cannot_be_drawn_is_refused_with_its_error(course):
+    change_declarations(course, "axes.barh(", "axes.barhh(")
+    assert "AttributeError" in textcat("release", "--course", course, exit_code=1)
+
+
+@pytest.mark.slow
+def test_a_master_is_tried_on_the_data_that_is_released_with_it(released):
+    for folder, text in (("notebooks", "old"), ("solutions", "new")):
+        (released / folder / "data").mkdir()
+        (released / folder / "data" / "shared.txt").write_text(text)
+    code = "import os\nassert open('../data/shared.txt').read() == 'new'\n"
+    # Under that variable, no corpus is downloaded and no encoder is loaded.
+    change_master(released, "plain-5", code + "assert 'NBGRADER_EXECUTION' not in os.environ")
+    assert "is current" in textcat("release", "--course", released)
 
 
 def test_a_check_in_a_comment_names_no_exercise(course):
@@ -230,6 +285,7 @@ def test_a_mended_reference_regrades_once_it_is_released(released, quick_runner)
     assert "run this time: 1" in grade(released)
 
 
+@pytest.mark.slow
 def test_a_release_settles_the_conflicts_that_a_merge_leaves_in_notebooks(released):
     def git(*arguments):
         command = [shutil.which("git") or pytest.skip("needs git"), "-c", "user.name=t"]

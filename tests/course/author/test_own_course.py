@@ -64,6 +64,7 @@ def test_start_passes_options_to_jupyterlab(tmp_path, monkeypatch):
     ]
 
 
+@pytest.mark.slow
 def test_start_keeps_work_and_opens_jupyterlab(tmp_path, monkeypatch):
     launched = []
     monkeypatch.setattr(
@@ -185,6 +186,7 @@ def test_a_hidden_assertion_beside_a_check(course, tmp_path):
         assert f"Automatic points: {points} of 10" in output
 
 
+@pytest.mark.slow
 def test_the_hand_in_check_warns_of_blank_answers(tmp_path, monkeypatch, capsys):
     path = Notebook().answer("leakage", "A leak.").save(tmp_path / "work.ipynb")
     monkeypatch.delenv("JPY_SESSION_NAME", raising=False)
@@ -195,3 +197,15 @@ def test_the_hand_in_check_warns_of_blank_answers(tmp_path, monkeypatch, capsys)
     for output in (capsys.readouterr().out, textcat("check", path)):
         assert "names-or-topics has no answer" in output and "leakage" not in output
         assert "10 of 10" in output
+
+
+@pytest.mark.slow
+def test_an_exercise_that_a_later_solution_calls_can_be_dropped(course, tmp_path, monkeypatch):
+    def drop(cells, by_id):
+        cells.remove(by_id["contingency_table"])
+        cells.remove(by_id["contingency_table-check"])
+
+    monkeypatch.setenv("TEXTCAT_DATA", str(tmp_path / "no data"))
+    edit(course / "solutions" / FILE, drop)
+    output = textcat("release", "--course", course)
+    assert "a solution calls contingency_table" in output and "is current" in output

@@ -96,6 +96,7 @@ def first_lesson(out):
     return pages, [{column: text for column, text in row.items() if text} for row in rows]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "layout",
     ["x_{student}_5_lab.ipynb", "{student}/{lesson}/lab.ipynb"],

@@ -17,6 +17,7 @@ def out(tmp_path):
     return tmp_path / "grading"
 
 
+@pytest.mark.slow
 def test_a_regrade_changes_no_grade_and_keeps_all_hand_work(out):
     before = grades(out)
     assert [row["total"] for row in before.values()] == ["12.5", "11.75", ""]

@@ -13,7 +13,10 @@ def test_a_rubric_may_be_a_list():
     [
         "proposes a repair, cf. chapter 4",
         "proposes a repair, cf. Chapter 4",
-        "cites Galavotti et al. Table 2, i.e. Fig. B",
+        "cites Galavotti et al. (2000), i.e. Fig. B",
+        "cites Yang et al",
+        "sees a lag in the U.S",
+        "names the app",
         "compares SVM vs. Rocchio (see Manning. Chapter 14)",
         'quotes "It leaks. Badly" and `x. Y`',
         "says that it depends on k",

@@ -62,6 +62,7 @@ def rows_of(out):
     ]
 
 
+@pytest.mark.slow
 def test_each_row_names_its_students_and_alike_answers_share_one(out):
     rows = rows_of(out)
     assert [names for text, names in rows if "nats for bits" in text] == [["Ann", "Bo"]]

@@ -10,18 +10,20 @@ from .diagnosis import Diagnosis, Failure, smallest
 
 
 def argument_changed(failure: Failure) -> Diagnosis | None:
-    if failure.failed:
-        return None
     changing = [trial for trial in failure.trials if trial.seen.changed]
-    if not changing:
-        # Its only fault is a banned call, which needs no explaining.
-        return Diagnosis("", "", failure.trials[0])
+    if failure.failed or not changing:
+        return None
     trial = smallest(changing)
     advice = (
         f"The result is right, but the call changed `{trial.seen.changed}`, which the caller still "
         "needs. Work on a copy."
     )
     return Diagnosis("argument changed in place", advice, trial)
+
+
+def only_a_banned_call(failure: Failure) -> Diagnosis | None:
+    """The results are right, so there is nothing to explain but the call."""
+    return None if failure.failed else Diagnosis("", "", failure.trials[0])
 
 
 def dense_input_only(failure: Failure) -> Diagnosis | None:

@@ -7,8 +7,9 @@ from .diagnosis import Diagnosis, Failure
 from .known_mistakes import known_mistake
 
 EXPLANATIONS: list[Callable[[Failure], Diagnosis | None]] = [
-    # It comes first, since only here may every result be right.
+    # These two take the answers whose results are all right.
     code_habits.argument_changed,
+    code_habits.only_a_banned_call,
     notebook_state.endless_loop,
     notebook_state.unfinished,
     notebook_state.exit_called,

@@ -1,13 +1,16 @@
 """A master in solutions/, and the files that it becomes in notebooks/."""
 
 import hashlib
+import re
 from functools import cached_property
 from pathlib import Path
 
 import nbformat
 
+from ... import catalogue
 from ...errors import TextcatError
 from ...files import write_atomically
+from ..notebook.cell_code import as_python, bound_names
 from ..notebook.companions import handed_out, has_content
 from ..notebook.lessons import (
     MASTERS,
@@ -41,6 +44,17 @@ class Master:
         """What students get, relative to `target`."""
         text = nbformat.writes(self.student_copy) + "\n"
         return {Path(self.path.name): text.encode(), **self.companions}
+
+    @cached_property
+    def dropped_exercises(self) -> list[str]:
+        """The built-in exercises that a solution calls, and that no cell defines any more."""
+        code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
+        defined = {
+            name for c in code for node in as_python(c.source)[1] for name in bound_names(node)
+        }
+        answers = "\n".join(cell.source for cell in code if role(cell) == "answer")
+        called = set(re.findall(r"(?<![\w.])(\w+)\(", answers))
+        return sorted(called & catalogue.built_in().exercises.keys() - defined)
 
     @property
     def was_tried(self) -> bool:

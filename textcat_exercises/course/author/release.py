@@ -1,24 +1,23 @@
 """`textcat release`: from solutions/ to notebooks/."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import nbformat
 
 from ...errors import TextcatError
 from ...files import write_atomically
-from ..notebook.companions import has_content, unnamed_files
+from ..notebook.companions import has_content
 from ..notebook.lessons import MASTERS, RELEASED, files_in, read_course_notebook
 from ..notebook.reading import has_conflict_markers
 from ..notebook.stamp import Stamp
 from .master import TRIED, Master
 from .try_master import try_master
-from .ungraded_answers import ungraded_answers
 
 
 def release(root: Path, masters: list[Master], tell: Callable[[str], None]) -> None:
     """Write what is stale, unless a copy holds work or a master fails. Nothing is ever deleted."""
-    stale = _stale_files(root, masters)
+    stale = stale_files(root, masters)
     if worked := [str(path) for path, new in stale.items() if _holds_work(path, new, root)]:
         raise TextcatError(
             "Nothing was released, since this would overwrite changes made in "
@@ -27,7 +26,7 @@ def release(root: Path, masters: list[Master], tell: Callable[[str], None]) -> N
     for master in masters:
         if not master.was_tried:
             tell(f"Running {master.path}")
-            try_master(master)
+            try_master(master, stale)
             master.note_as_tried()
     for path, content in stale.items():
         write_atomically(path, content)
@@ -37,22 +36,7 @@ def release(root: Path, masters: list[Master], tell: Callable[[str], None]) -> N
 def out_of_date(root: Path, masters: list[Master]) -> list[Path]:
     """Also a student copy whose master has changed only where students don't see it."""
     changed = (one for one in masters if (one.target / TRIED).exists() and not one.was_tried)
-    return sorted({*_stale_files(root, masters), *(one.target / one.path.name for one in changed)})
-
-
-def warnings_about(master: Master) -> Iterator[str]:
-    """What may be an oversight, though it does not stop a release."""
-    folder = master.path.parent
-    for answer in ungraded_answers(master.notebook, folder):
-        yield f"{master.path}: no test cell grades the answer {answer}, so it earns no points."
-    for name in unnamed_files(folder, master.notebook, master.student_copy):
-        if (copied := master.target / name).exists():
-            yield f"The lesson never names {copied}. To withhold it from students, delete it."
-        else:
-            yield (
-                f"Left out {folder / name}, which the lesson never names. To hand it out, name it "
-                f"in the notebook: a comment `# {name.name}` in a setup cell will do."
-            )
+    return sorted({*stale_files(root, masters), *(one.target / one.path.name for one in changed)})
 
 
 def orphans(root: Path) -> list[Path]:
@@ -61,7 +45,7 @@ def orphans(root: Path) -> list[Path]:
     return sorted({folder for folder in folders if not (root / MASTERS / folder.name).exists()})
 
 
-def _stale_files(root: Path, masters: list[Master]) -> dict[Path, bytes]:
+def stale_files(root: Path, masters: list[Master]) -> dict[Path, bytes]:
     """What should be in notebooks/ and is not."""
     wanted = {one.target / name: data for one in masters for name, data in one.files.items()}
     # A folder of data, with no master in it, is kept current once it has been handed out.

@@ -13,6 +13,7 @@ from ...errors import TextcatError
 from ..notebook import stamp
 from ..notebook.fit_to_grade import require_one_check_a_cell
 from ..notebook.lessons import CHECK_CALL, points_of, role
+from ..notebook.questions import RUBRIC
 
 
 class StatePoints(steps.NbGraderPreprocessor):
@@ -65,4 +66,9 @@ def student_copy(master: NotebookNode, path: Path) -> NotebookNode:
                 declared.find("EXERCISES", name)
     except (RuntimeError, ValueError, ValidationError) as error:
         raise TextcatError(f"{path} cannot be released: {error}") from error
+    for place in (n for n, cell in enumerate(notebook.cells, 1) if RUBRIC in cell.source):
+        raise TextcatError(
+            f"{path} cannot be released: students would get the rubric in cell {place}. Make that "
+            'cell a "Manually graded answer". If they are meant to see it, give it another heading.'
+        )
     return notebook

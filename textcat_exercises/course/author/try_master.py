@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import tempfile
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from jupyter_client.kernelspec import KernelSpecManager
@@ -33,40 +33,50 @@ OPEN_STEP = re.compile(r"""(?m)^check_step\(\s*["']([^"']+)["']\s*,\s*\.\.\.\s*\
 WRONG_SOLUTION = "the step's own `solution` does not give its `expected`"
 
 
-def try_master(master: Master) -> None:
-    """Raises, with the cell at fault. Nothing in the course is changed."""
-    with _as_handed_out(master) as folder:
+def try_master(master: Master, stale: Mapping[Path, bytes]) -> None:
+    """Raises, with the cell at fault. `stale` is what the release is about to write."""
+    with _as_handed_out(master, stale) as folder:
         _run_cells(master, folder)
-    with _as_handed_out(master) as folder:
+    with _as_handed_out(master, stale) as folder:
         _grade(master, folder)
 
 
 @contextlib.contextmanager
-def _as_handed_out(master: Master) -> Iterator[Path]:
+def _as_handed_out(master: Master, stale: Mapping[Path, bytes]) -> Iterator[Path]:
     """The lesson's folder as students will have it, so that a file which they lack is missed."""
     with tempfile.TemporaryDirectory(prefix="textcat-", ignore_cleanup_errors=True) as scratch:
         if (master.root / RELEASED).is_dir():
-            shutil.copytree(master.root / RELEASED, scratch, dirs_exist_ok=True)
-        for name, content in master.files.items():
-            write_atomically(Path(scratch, master.name, name), content)
-        yield Path(scratch, master.name)
+            shutil.copytree(master.root / RELEASED, Path(scratch, RELEASED))
+        for path, content in stale.items():
+            write_atomically(scratch / path.relative_to(master.root), content)
+        yield Path(scratch, RELEASED, master.name)
+
+
+def _references(master: Master) -> NotebookNode:
+    """A cell that puts the references in place of the exercises that were dropped."""
+    declared = "__import__('textcat_exercises').catalogue.built_in().exercises"
+    lines = (f"{name} = {declared}[{name!r}].reference" for name in master.dropped_exercises)
+    return v4.new_code_cell("\n".join(lines))
 
 
 def _run_cells(master: Master, folder: Path) -> None:
     # With no folders to look in, the kernel is this very Python, whichever the notebook names.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(copy.deepcopy(master.notebook), km=kernel, timeout=SECONDS_A_CELL)
-    # The hand-in check does nothing under this variable.
-    environment = os.environ | {"NBGRADER_EXECUTION": "validate"}
+    # `check_notebook()` then finds no file, and so does not grade the notebook a second time.
+    environment = os.environ | {"JPY_SESSION_NAME": "", "TEXTCAT_COURSE": str(folder.parents[1])}
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True, **quiet):
-        for place, cell in enumerate(master.notebook.cells):
+        client.execute_cell(_references(master), 0, store_history=False)
+        for place, cell in enumerate(copy.deepcopy(master.notebook.cells)):
             try:
-                client.execute_cell(copy.deepcopy(cell), place)
+                client.execute_cell(cell, place)
                 for solved in _solved_steps(master, cell):
                     client.execute_cell(solved, place, store_history=False)
             except CellExecutionError as error:
-                raise _refusal(master, place, f"raises {error.ename}: {error.evalue}") from error
+                # An error in showing a value, as in drawing a picture, is only among the outputs.
+                shown = next((one for one in cell.outputs if one.output_type == "error"), error)
+                raise _refusal(master, place, f"raises {shown.ename}: {shown.evalue}") from error
             except CellTimeoutError as error:
                 raise _refusal(master, place, f"takes over {SECONDS_A_CELL} seconds.") from error
             except DeadKernelError as error:
@@ -85,8 +95,9 @@ def _grade(master: Master, folder: Path) -> None:
     add_hidden_tests(lesson.template, master.notebook)
     if not lesson.cells("test"):
         return
+    cells = cells_of({"cells": [_references(master), *master.notebook.cells]})
     with Runner([lesson], HOME_SEED + 1) as runner:
-        results = runner.results(lesson, repair(lesson, cells_of(master.notebook)).notebook)
+        results = runner.results(lesson, repair(lesson, cells).notebook)
     for place, cell in enumerate(master.notebook.cells):
         if (result := results.get(grade_id(cell))) and result.status != "right":
             raise _refusal(master, place, f"does not give full points.\n{result.message}")

@@ -41,7 +41,8 @@ def take_in(source: Path, files: list[File], course: Course, only: str | None) -
         )
         raise TextcatError(
             f"No student's notebook for {only or 'this course'} was found in {source}. It must be "
-            f"an LMS's download, or hold one folder a student.{examples}"
+            f"an LMS's download, or hold one folder a student. Lessons of your own need --course."
+            + examples
         )
     if intake.system == "folders":
         _sort_folders(intake, handed_in, source, course, only)

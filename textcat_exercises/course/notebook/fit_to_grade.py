@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from ... import catalogue
 from ...errors import TextcatError
-from .cell_code import as_python
+from .cell_code import as_python, defined_names
 from .companions import handed_out, has_content
 from .lessons import (
     CHECK_CALL,
@@ -33,27 +33,39 @@ def require_fit_to_grade(course: Course, lesson: Lesson) -> None:
 
 
 def require_one_check_a_cell(notebook: NotebookNode, name: str | Path) -> None:
-    """A test cell earns what one `check` gives. Another one's result would be lost."""
+    """A test cell earns what one `check` gives. Any other result would be lost."""
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    # Plain assertions may have a helper of their own that is called `check`.
+    has_helper = any("check" in defined_names(source) for source in code)
+    imported = (node for source in code for node in _nodes(source) if isinstance(node, ast.alias))
+    names = {"check", *(alias.asname for alias in imported if alias.name == "check")}
     for cell in (cell for cell in notebook.cells if role(cell) == "test"):
-        # Plain assertions may have a helper of their own that is called `check`.
-        if not CHECK_CALL.search(cell.source) and "textcat_exercises" not in cell.source:
+        if has_helper and not CHECK_CALL.search(cell.source):
             continue
-        statements = as_python(cell.source)[1]
-        calls = [call for statement in statements for call in _checks_in(statement)]
-        alone = [getattr(statement, "value", None) for statement in statements]
-        if len(calls) > 1 or any(call not in alone for call in calls):
+        calls = [
+            node
+            for node in _nodes(cell.source)
+            if isinstance(node, ast.Call)
+            and ast.unparse(node.func).removeprefix("textcat_exercises.") in names
+        ]
+        if calls and (len(calls) > 1 or calls[0] not in _kept_values(as_python(cell.source)[1])):
             raise TextcatError(
                 f"{name}: the test cell {grade_id(cell)} may call `check` only once, on a line of "
-                "its own. Give each check a test cell of its own."
+                "its own, outside any loop or `assert`. Give each check a test cell of its own."
             )
 
 
-def _checks_in(node: ast.AST) -> Iterator[ast.Call]:
-    """But for those in an `assert`, which count by raising."""
-    if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == "check":
-        yield node
-    for part in () if isinstance(node, ast.Assert) else ast.iter_child_nodes(node):
-        yield from _checks_in(part)
+def _nodes(source: str) -> Iterator[ast.AST]:
+    return (node for statement in as_python(source)[1] for node in ast.walk(statement))
+
+
+def _kept_values(statements: list[ast.stmt], is_top: bool = True) -> Iterator[ast.expr]:
+    """The values that the grader sees: those of top-level expressions, and of assignments."""
+    for statement in statements:
+        if isinstance(statement, ast.Assign) or (is_top and isinstance(statement, ast.Expr)):
+            yield statement.value
+        elif isinstance(statement, ast.With | ast.Try):
+            yield from _kept_values(statement.body, is_top=False)
 
 
 def _unreleased(path: Path, lesson: Lesson) -> Iterator[Path]:

@@ -9,13 +9,14 @@ HEADING = re.compile(r"(?m)^#{1,6} +(.+)$")
 AROUND_TITLE = re.compile(r"^Question: *| *\([\d.]+ points?\)$")
 SOLUTION_MARKER = re.compile(r"(?m)^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?")
 RUBRIC = "**Rubric.**"
-ITEM = re.compile(r"(?:^|(?<=\s))(?:[-*] +)?([-−]?\d+(?:[.,]\d+)?) points?: *")
+ITEM = re.compile(r"(?:^|(?<=\s))(?:[-*] +)?([-−]?\d+(?:[.,]\d+)?) (?:points?|pts?): *")
+# Only those that never end a sentence, as "etc." and "et al." can.
 ABBREVIATION = (
-    r"\b(?:[a-z]\.[a-z]|Ph\.D|al|app|approx|ca|cf|ch|chap|def|dr|eq|eqs|esp|ex|excl|fig|figs|incl|"
-    r"lect|mr|mrs|pp|prof|ref|resp|sec|sect|tab|thm|viz|vol|vs)\."
+    r"\b(?:e\.g|i\.e|w\.r\.t|a\.k\.a|approx|ca|cf|ch|chap|dr|eq|eqs|esp|excl|fig|figs|incl|lect|mr|"
+    r"mrs|pp|prof|sect?|thm|viz|vol|vs)\."
 )
 # A full stop ends no sentence in an abbreviation, or inside brackets, quotes, code or a formula.
-ENCLOSED = r'\([^()]*\)|\[[^][]*\]|“[^”]*”|"[^"]*"|`[^`]*`|\$[^$]*\$'
+ENCLOSED = r'\([^()]*\)|\[[^][]*\]|“[^”]*”|"[^"]*"|`[^`]*`|\$[^$]*[^$ ]\$'
 SENTENCE_END = re.compile(rf"(?i:{ABBREVIATION})|{ENCLOSED}|(?P<end>\.\s+(?=[A-Z]))")
 
 

@@ -45,7 +45,10 @@ def check_file(path: Path, course: Course) -> HandIn:
 def check_cells(cells: list[Cell], course: Course) -> HandIn:
     lesson = recognise(course, cells)
     if lesson is None:
-        raise Unreadable(f"is not a graded lesson. These are: {', '.join(course.lessons)}")
+        raise Unreadable(
+            f"is not a graded lesson. These are: {', '.join(course.lessons)}. For a lesson of your "
+            "instructor's own, name their folder with --course, or `check_notebook(course=…)`"
+        )
     require_fit_to_grade(course, lesson)
     repaired = repair(lesson, cells)
     # Other inputs than the notebook's own checks use, as at grading.
