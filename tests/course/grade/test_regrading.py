@@ -26,8 +26,8 @@ from textcat_exercises.course.runner import launching
 QUESTION = Notebook()["leakage-question"]["source"]
 HARD_CODED = """
 from textcat_exercises.checking.trials import HOME_SEED, draw
-from tests.support.declared import EXERCISES
-VISIBLE = {str(t.arguments): t.expected for t in draw(EXERCISES["kl_divergence"], HOME_SEED)}
+from textcat_exercises.lessons.mutual_information.kl_divergence import EXERCISE
+VISIBLE = {str(t.arguments): t.expected for t in draw(EXERCISE, HOME_SEED)}
 def kl_divergence(p, q):
     return VISIBLE.get(str((p, q)), -1.0)
 """
