@@ -24,6 +24,7 @@ dependencies:
   - nbformat
   - nbgrader>=0.9.5
   - numpy>=2.0
+  - pandas>=2.2
   - pillow
   - platformdirs
   - pooch>=1.8

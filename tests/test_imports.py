@@ -30,7 +30,7 @@ IN_COURSE = {
     "lms": {"notebook"},
     "ledger": {"notebook", "lms"},
     "reports": {"ledger", "notebook"},
-    "marking": {"ledger", "notebook"},
+    "marking": {"ledger", "notebook", "reports"},
     "grade": {"notebook", "runner", "lms", "ledger", "reports"},
     "student": {"notebook", "runner"},
     "author": {"notebook", "runner", "lms", "grade"},

@@ -51,7 +51,7 @@ def test_the_commands_work_when_installed(route, tmp_path):
     untouched = run(*textcat, "check", f"my-course/{FIRST}/{FIRST}.ipynb")
     assert (untouched.returncode, "0 of 10" in untouched.stdout) == (1, True)
     Notebook().submit(tmp_path / "class", "a")
-    assert run(*textcat, "grade", "class", "--out", "out").returncode == 0
+    assert run(*textcat, "grade", "class", "--out", "out", "--no-sandbox").returncode == 0
     assert grades(tmp_path / "out")["a"]["score"] == "10"
     missing = run(*textcat, "data")
     assert missing.returncode == 1

@@ -66,8 +66,8 @@ def test_a_mixed_class(folder):
     }
     files = {f"{name}/{FILE}": one[0].bytes() for name, one in expected.items()}
     archive = make_zip(folder / "la classe.zip", files | {f"cut/{FILE}": b'{"cells": ['})
-    command = "grade", archive, "--out", "notes d'été", "--cpu-seconds", 5
-    assert "UNCONFINED" in textcat(*command)
+    command = "grade", archive, "--out", "notes d'été", "--cpu-seconds", 5, "--no-sandbox"
+    assert "NO SANDBOX" in textcat(*command)
     assert "Notebooks run this time: 0" in textcat(*command)
     rows = grades(folder / "notes d'été")
     assert rows.pop("cut")["status"] == "failed"

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.lessons import read, run
 from tests.support.notebooks import ROOT, Notebook, grades, textcat
+from textcat_exercises import check
 from textcat_exercises.audit import open_task
 from textcat_exercises.audit.flaws import FLAWS
 from textcat_exercises.audit.key import findings_for
@@ -85,3 +86,32 @@ def test_a_class_is_graded_by_its_ids(tmp_path):
     textcat("grade", submissions, "--out", tmp_path / "out", "--jobs", 1)
     scores = {student: float(row["score"]) for student, row in grades(tmp_path / "out").items()}
     assert scores == {"own": 6, "other-editor": 6, "copied-figures": 0, "no-id": 0}
+
+
+@pytest.mark.slow
+def test_the_key_earns_nothing_and_earlier_outputs_do(tmp_path):
+    def answering(returned, *above):
+        notebook = handed_in("ab1234", findings_of="ab1234")
+        for source in reversed(above):
+            notebook.add("my_id", source)
+        return notebook.answer("audit_findings", f"def audit_findings():\n    return {returned}")
+
+    typed = repr({k: v if k == "id" else tuple(v) for k, v in findings_for("ab1234").items()})
+    key = "from textcat_exercises.audit import key"
+    code = [cell for cell in answering("None", typed).cells if cell["cell_type"] == "code"]
+    number = 1 + [cell["source"] for cell in code].index(typed)
+    notebooks = {
+        "key-inside": answering("key.findings_for(my_id())", key),
+        "key-above": answering("FOUND", key, "FOUND = key.findings_for(my_id())"),
+        "by-number": answering(f"Out[{number}]", typed),
+        "underscore": answering("FOUND", typed, "print('So:')\nlen('a')\nFOUND = _"),
+    }
+    for student, notebook in notebooks.items():
+        notebook.submit(tmp_path / "in", student)
+    textcat("grade", tmp_path / "in", "--out", tmp_path / "out")
+    scores = {student: row["score"] for student, row in grades(tmp_path / "out").items()}
+    assert scores == {"key-inside": "0", "key-above": "0", "by-number": "6", "underscore": "6"}
+
+
+def test_the_key_is_not_allowed_at_home_either():
+    assert check("audit_findings", lambda: findings_for("ab1234")).status == "not allowed"

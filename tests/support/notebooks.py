@@ -108,10 +108,10 @@ def kl_divergence(p, q):
 KL_WITH_NAN = "def kl_divergence(p, q):\n    return np.sum(p * np.log2(p / q))"
 
 
-def textcat(*arguments, exit_code=0):
-    result = CliRunner().invoke(
-        main, [str(argument) for argument in arguments], catch_exceptions=False
-    )
+def textcat(*arguments, exit_code=0, consents=True, typed=None):
+    """With `consents`, grading also works on a machine that has no sandbox."""
+    arguments += ("--no-sandbox",) if consents and arguments[0] == "grade" else ()
+    result = CliRunner().invoke(main, [*map(str, arguments)], typed, catch_exceptions=False)
     assert result.exit_code == exit_code, result.output
     return result.output
 

@@ -9,11 +9,14 @@ from .listing import listing
 from .plan import Plan, plan_for
 
 BOTH = "both"
+# The ids whose key this process has looked up, so that a check can tell an answer that did.
+looked_up: list[str] = []
 
 
 def findings_for(id: str | int) -> dict[str, Any]:
     """What `audit_findings` should return."""
     plan = plan_for(normalized(id))
+    looked_up.append(plan.id)
     alone = {flaw: plan.figures(flaw)[0] for flaw in plan.flaws}
     return {"id": id, **alone, BOTH: plan.figures(*plan.flaws)[0]}
 
@@ -21,6 +24,7 @@ def findings_for(id: str | int) -> dict[str, Any]:
 def answer_key(id: str | int) -> str:
     """The flaws of an id's task, the lines that repair them, and every figure that counts."""
     plan = plan_for(normalized(id))
+    looked_up.append(plan.id)
     lines = [f"{plan.id}: posts about {plan.theme.topic}, target {plan.target:.2f}"]
     lines.append(f"reported: {_described(plan, plan.figures())}")
     for flaw in plan.flaws:

@@ -43,6 +43,8 @@ class Result:
     """The id from which a personal task was derived."""
     steps: dict[str, str] = field(default_factory=dict)
     """The way from `inputs` to `expected`: each intermediate value, by its name."""
+    obstacle: str = ""
+    """What the answer met at grading that it would not meet at home, and that may cost points."""
 
     @property
     def headline(self) -> str:

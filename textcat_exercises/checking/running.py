@@ -1,6 +1,7 @@
 """One call of an answer, and everything that was seen of it."""
 
 import reprlib
+import sys
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -81,6 +82,9 @@ def attempt(
             seen.value, seen.error = None, type(error)
             if describe:
                 _describe(error, seen)
+            if describe and not patience:
+                # The grader listens, since the cause may be its own.
+                sys.audit("textcat.crashed", error)
     seen.banned, seen.printed = "".join(calls), cut(output.text, KEPT_OUTPUT)
     return seen
 

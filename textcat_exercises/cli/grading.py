@@ -1,6 +1,7 @@
 """The command that grades a class."""
 
 import re
+import sys
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..checking.values import cut
+from ..errors import TextcatError
 from .options import FILE, FOLDER, course_option
 
 if TYPE_CHECKING:
@@ -32,24 +34,48 @@ LINES_SHOWN = 12
 @click.option(
     "--memory-mb", type=click.IntRange(300, 10**6), help="For each exercise.  [default: 2000]"
 )
+@click.option(
+    "--no-sandbox", is_flag=True, help="Run students' code even where there is no sandbox."
+)
 def grade(jobs: int | None, gradebook: Path | None, column: str | None, **options: Any) -> None:
     """Grade SUBMISSIONS: one folder a student, or a zip from Canvas, Moodle, Blackboard or
-    Brightspace. The folder --out remembers --course, --seed and the limits."""
+    Brightspace. The folder --out remembers --course, --seed, --no-sandbox and the limits."""
     from ..course.grade.grade_class import grade_class
-    from ..course.grade.plan import UPLOAD, Request
+    from ..course.grade.plan import Request
     from ..course.lms.systems import read_sheet
-    from ..course.runner import sandbox
+    from ..course.reports.stale_upload import UPLOAD
 
     if not gradebook and (column or options["overwrite"]):
         raise click.UsageError("--column and --overwrite need --gradebook.")
     sheet, out = read_sheet(gradebook, column) if gradebook else None, options["out"]
-    confined = "Student code runs in a bubblewrap sandbox."
-    click.echo(confined if sandbox.can_confine() else sandbox.UNCONFINED)
+    options["no_sandbox"] = _consent(out, options["no_sandbox"])
     with grade_class(Request(jobs=jobs or _cores(), sheet=sheet, **options)) as summary:
         _tell(summary, out)
         if sheet:
             _list("Not entered in the gradebook", summary.not_filled)
             click.echo(f"Wrote {out / UPLOAD} for {sheet.system}. Grades in it: {summary.filled}.")
+
+
+def _consent(out: Path, is_given: bool) -> bool:
+    """Say how students' code will run. Without a sandbox, that takes the instructor's word."""
+    from ..course.ledger.folder import GradingFolder
+    from ..course.runner import sandbox
+
+    if sandbox.can_confine():
+        click.echo("Student code runs in a bubblewrap sandbox.")
+        return is_given
+    click.echo(f"{sandbox.NO_SANDBOX} {sandbox.SAFE_WAYS}")
+    if is_given or GradingFolder(out).settings.get("no_sandbox"):
+        return True
+    if _is_terminal() and click.confirm(f"Run students' code here, now and for all of {out}?"):
+        return True
+    raise TextcatError(
+        "Nothing was run. To grade here all the same, add --no-sandbox. The folder remembers it."
+    )
+
+
+def _is_terminal() -> bool:
+    return sys.stdin.isatty()
 
 
 def _cores() -> int:
@@ -60,7 +86,7 @@ def _cores() -> int:
 
 def _tell(summary: "Summary", out: Path) -> None:
     works = summary.works
-    statuses = Counter(work.status for work in works)
+    statuses = Counter("held" if work.held else work.status for work in works)
     counts = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     click.echo(f"{counts}. Notebooks run this time: {summary.regraded}.")
     if any("\ufffd" in work.owner.name for work in works):
@@ -73,8 +99,13 @@ def _tell(summary: "Summary", out: Path) -> None:
     skipped = [f"{path} {reason}" for path, reason in summary.skipped]
     more = [f"… and {len(skipped) - LINES_SHOWN} more"] * (len(skipped) > LINES_SHOWN)
     _list(f"Files not graded (all are in {out / 'skipped.csv'})", skipped[:LINES_SHOWN] + more)
+    quoted = out if re.fullmatch(r"[\w./\\:-]+", str(out)) else f'"{out}"'
+    everyone = summary.renewed + summary.untouched
+    _list(
+        f"HELD, and left out of the upload until you confirm them in `textcat mark {quoted}`",
+        [f"{w}, {w.lesson.name}: {'; '.join(w.held.values())}" for w in everyone if w.held],
+    )
     if unmarked := sum(work.unmarked or 0 for work in works):
-        quoted = out if re.fullmatch(r"[\w./\\:-]+", str(out)) else f'"{out}"'
         click.echo(
             f"Written answers to mark: {unmarked}. Run `textcat mark {quoted}`, then this again."
         )

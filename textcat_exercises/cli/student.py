@@ -48,8 +48,11 @@ def start(
 def check(notebook: Path, course: Path | None) -> None:
     """Grade NOTEBOOK as the instructor will. Exits with 0 only on full automatic points."""
     from ..course.notebook.lessons import Course
+    from ..course.runner import sandbox
     from ..course.student.check import check_file
 
+    if not sandbox.can_confine():
+        click.echo(f"{sandbox.NO_SANDBOX} Check only notebooks that you trust.")
     lessons = Course(course)
     if notebook.resolve() == lessons.master(notebook.stem).resolve():
         _try_if_changed(lessons.root, notebook.stem)

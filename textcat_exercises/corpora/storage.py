@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 from pathlib import Path
 
 from ..errors import TextcatError
@@ -24,6 +25,7 @@ def data_folder() -> Path:
 def refuse_at_grading() -> None:
     """A grade never depends on a corpus, so the grader spends no time on loading one."""
     if os.environ.get("TEXTCAT_GRADING"):
+        sys.audit("textcat.withheld", "corpus")
         raise CorpusMissing("No corpus is available at grading.")
 
 

@@ -119,6 +119,7 @@ class Network:
 
 def _locate(model: str | os.PathLike[str], name: str) -> Path:
     if os.environ.get("TEXTCAT_GRADING") or os.environ.get("NBGRADER_EXECUTION"):
+        sys.audit("textcat.withheld", "model")
         raise EncoderError("No model is available at grading.")
     folder = Path(model).expanduser()
     if folder.is_dir():

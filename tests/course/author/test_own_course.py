@@ -163,7 +163,7 @@ def test_plain_assertions_and_hidden_tests(course, tmp_path):
     found = {name: (row["status"], row["score"]) for name, row in grades(tmp_path / "out").items()}
     assert found == {"right": ("ok", "3"), "fitted": ("ok", "0")}
     page = (tmp_path / "out/feedback/fitted" / FIRST / f"{FIRST}.html").read_text(encoding="utf-8")
-    assert "assert double(3) == 6" in page and "double(3) is 2" in page
+    assert "A hidden test fails" in page and "double(3)" not in page
     mark(tmp_path / "out", "fitted", "double", comment="Try another x.")
     textcat("grade", tmp_path / "class", "--out", tmp_path / "out", "--lesson", FIRST)
     page = (tmp_path / "out/feedback/fitted" / FIRST / f"{FIRST}.html").read_text(encoding="utf-8")

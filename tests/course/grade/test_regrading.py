@@ -181,6 +181,7 @@ def test_a_killed_run_resumes(tmp_path, grade):
         "class",
         "--out",
         "out",
+        "--no-sandbox",
         "--jobs",
         "1",
     ]

@@ -223,11 +223,11 @@ def test_large_and_damaged_archives(tmp_path, monkeypatch):
     ("name", "student", "late"),
     [
         (f"doejane_11_500_20231234_{FIRST}.ipynb", "11", False),
-        ("Default group_assignsubmission_file/lab.ipynb", "Default group", False),
+        ("Default group_assignsubmission_file/lab.ipynb", "Default group", None),
         ("LATE_anon_aB3x_55_lab.ipynb", "anon_aB3x", True),
         (f"team_1_123_456_{FIRST}.ipynb", "123", False),
         ("group_7_LATE_123_456_lab_2_3_final.ipynb", "123", True),
-        ("Participant_8_assignsubmission_file_lab_1_2_x.ipynb", "8", False),
+        ("Participant_8_assignsubmission_file_lab_1_2_x.ipynb", "8", None),
     ],
 )
 def test_names(name, student, late):

@@ -6,7 +6,7 @@ import io
 import pytest
 
 from tests.course.lms.test_lms import NATS, SOLVED, grade
-from tests.support.notebooks import grades, make_zip, textcat
+from tests.support.notebooks import Notebook, grades, make_zip, textcat
 
 pytestmark = pytest.mark.usefixtures("quick_runner")
 ENGLISH = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (grade)"
@@ -14,7 +14,7 @@ GERMAN = "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung,Zuletzt ge�
 BLACKBOARD = """\
 "Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Lab_1 [Total Pts: 28 Score] |1344"\t"Lab 2 [Total Pts: 5 Score] |1345"
 "Ng"\t"Noah"\t"n_ng"\t"1"\t"Needs Grading"\t"3"
-"Øst"\t"Åse"\t"20231234"\t"2"\t""\t""
+"Øst"\t"Åse"\t"20231234"\t"2"\t"Needs Marking"\t""
 "Ng"\t"Ann"\t"ng"\t"3"\t""\t""
 """  # noqa: E501
 BRIGHTSPACE = """\
@@ -99,9 +99,9 @@ def test_blackboard(tmp_path):
     options = "--out", tmp_path / "out", "--gradebook", tmp_path / "export.xls", "--column", "Lab_1"
     output = textcat("grade", make_zip(tmp_path / "a.zip", files), *options)
     assert (tmp_path / "out" / "upload.csv").read_text().splitlines() == [
-        "Username,Lab_1 [Total Pts: 28 Score] |1344",
-        "n_ng,16.00",
-        "20231234,20.00",
+        '"Username","Lab_1 [Total Pts: 28 Score] |1344"',
+        '"n_ng","16.00"',
+        '"20231234","20.00"',
     ]
     assert "lost_attempt_2026-09-20-10-00-00_lab.ipynb belongs to no student" in output
     names = {student: row["name"] for student, row in grades(tmp_path / "out").items()}
@@ -142,3 +142,20 @@ def test_ids_that_differ_only_in_case_get_folders_of_their_own(tmp_path):
     assert len(folders) == 3 and "aux" not in folders
     scores = {student: row["score"] for student, row in grades(tmp_path / "out").items()}
     assert scores == {"Ann": "10", "ann": "8", "aux": "10"}
+
+
+def test_moodle_in_other_languages_and_as_a_spreadsheet_saved_it(tmp_path):
+    export = """\
+ID;Name;Estado;Bewertung;Bestwertung;Bewertung kann geändert werden
+Teilnehmer 1;Ann;Enviado para calificar - 2 días 3 horas después;;14,00;Ja
+Teilnehmer 2;Bo;Zur Bewertung abgegeben;;14,00;Nein
+Teilnehmer 3;Cy;Ingestuurd - 2 dagen te laat;;14,00;Ja
+"""
+    folders = {"Ann_1": SOLVED, "Bo_2": SOLVED, "Cy_3": Notebook(solved=False).bytes()}
+    files = {f"{name}_assignsubmission_file/lab.ipynb": data for name, data in folders.items()}
+    archive = make_zip(tmp_path / "a.zip", files)
+    output, filled = grade(tmp_path, archive, export, "--column", "Bewertung")
+    assert [row[3] for row in csv.reader(io.StringIO(filled))][1:] == ["10,00", "", "0,00"]
+    assert [row["late"] for row in grades(tmp_path / "out").values()] == ["late", "", "unknown"]
+    assert "2: is locked" in output
+    assert "before the feedback zip" in output and "skip a grade of 0" in output

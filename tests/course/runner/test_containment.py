@@ -25,10 +25,15 @@ def kl_divergence(p, q):
     raise ValueError("reached: " + " ".join(reached) + ".")
 """
 RUNAWAY = """
-import subprocess, sys
-sleeper = [sys.executable, "-c", "import time; time.sleep(60)", "{name}"]
-parent = f"import subprocess; subprocess.Popen({{sleeper}}, start_new_session=True)"
-if subprocess.call([sys.executable, "-c", parent]) == 0:
+import os, time
+if os.fork() == 0:
+    os.setsid()
+    if os.fork() == 0:
+        # This names the process.
+        __import__("ctypes").CDLL(None).prctl(15, b"{name}", 0, 0, 0)
+        time.sleep(60)
+    os._exit(0)
+if os.wait()[1] == 0:
 {answer}
 """
 
@@ -96,14 +101,13 @@ def probe(tmp_path, monkeypatch):
 
 def test_confined_code_reaches_only_its_scratch_folder(confined, tmp_path, monkeypatch):
     output, reached = probe(tmp_path, monkeypatch)
-    assert reached == ["scratch"] and "UNCONFINED" not in output
+    assert reached == ["scratch"] and "NO SANDBOX" not in output
 
 
-def test_without_bubblewrap_the_command_says_so(tmp_path, monkeypatch):
+def test_without_bubblewrap_the_guard_stops_the_same_accidents(tmp_path, monkeypatch):
     monkeypatch.setattr(sandbox, "can_confine", lambda: False)
     output, reached = probe(tmp_path, monkeypatch)
-    assert "UNCONFINED" in output
-    assert reached == ["home", "master", "gradebook", "seed", "classmate", "network", "scratch"]
+    assert "NO SANDBOX" in output and reached == ["scratch"]
 
 
 def test_a_private_folder_inside_a_visible_one_is_covered(confined, tmp_path, monkeypatch):
@@ -115,7 +119,7 @@ def test_a_private_folder_inside_a_visible_one_is_covered(confined, tmp_path, mo
 def test_no_process_outlives_the_grading(may_confine, tmp_path, monkeypatch):
     if not may_confine:
         monkeypatch.setattr(sandbox, "can_confine", lambda: False)
-    name = uuid.uuid4().hex
+    name = uuid.uuid4().hex[:15]
     # The answer is defined only once the process runs.
     source = RUNAWAY.format(
         name=name, answer=textwrap.indent(Notebook()["kl_divergence"]["source"], "    ")
@@ -123,5 +127,5 @@ def test_no_process_outlives_the_grading(may_confine, tmp_path, monkeypatch):
     Notebook().answer("kl_divergence", source).submit(tmp_path / "class", "a")
     textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
     assert grades(tmp_path / "out")["a"]["score"] == "10"
-    left = [p for p in psutil.process_iter(["cmdline"]) if name in (p.info["cmdline"] or [])]
+    left = [p for p in psutil.process_iter(["name"]) if p.info["name"] == name]
     assert psutil.wait_procs(left, timeout=10)[1] == []

@@ -94,7 +94,7 @@ class Copier:
         self._namespaces: dict[int, dict[str, Any]] = {}
 
     def copy(self, value: Any) -> Any:
-        # `isinstance` would ask the value for its class, and the grader's missing values refuse.
+        # `isinstance` would ask the value for its class, and the grader's unset names refuse.
         kind = type(value)
         if issubclass(kind, IMMUTABLE) or kind is ModuleType:
             return value

@@ -9,9 +9,7 @@ from ...errors import TextcatError
 from ..ledger.folder import GradingFolder
 from ..ledger.ledger import Ledger
 from ..ledger.opening import open_ledger
-from ..ledger.work import Work
 from ..lms.download import open_files
-from ..notebook.lessons import Lesson
 from ..reports.pages import write_reports
 from ..runner.results import Runner
 from ..runner.seed import grading_seed
@@ -30,9 +28,9 @@ def grade_class(request: Request) -> Iterator[Summary]:
         with _lock(plan.folder), _runner(plan) as runner, _ledger(plan) as ledger:
             regraded = _run_changed_notebooks(plan, runner, ledger)
             _enter_roster(plan, ledger)
-            summary = summarize(plan, _works(ledger, plan.lessons), regraded)
+            summary = summarize(plan, ledger, regraded)
             update_upload(plan, ledger, summary)
-            _write_reports(plan, ledger, summary)
+            write_reports(plan.folder, summary.renewed, summary.untouched, plan.intake.skipped)
             yield summary
             _note_as_told(ledger, summary)
 
@@ -71,16 +69,7 @@ def _enter_roster(plan: GradingPlan, ledger: Ledger) -> None:
         roster.take_roster(ledger, plan.lessons[0], plan.request.sheet, plan.matches)
 
 
-def _works(ledger: Ledger, lessons: list[Lesson]) -> list[Work]:
-    return [work for lesson in lessons for work in ledger.works(lesson).values()]
-
-
-def _write_reports(plan: GradingPlan, ledger: Ledger, summary: Summary) -> None:
-    others = [plan.folder.lesson(n) for n in ledger.lessons() if n not in plan.intake.lessons]
-    write_reports(plan.folder, summary.works, _works(ledger, others), plan.intake.skipped)
-
-
 def _note_as_told(ledger: Ledger, summary: Summary) -> None:
-    for work in summary.works:
+    for work in summary.renewed:
         work.reported = work.standing
-    ledger.save(summary.works)
+    ledger.save(summary.renewed)

@@ -12,6 +12,7 @@ from ..lms.download import File, clean_name
 from ..lms.owner import Owner
 from ..lms.systems import SYSTEM_FILES, owners_of
 from ..notebook.lessons import Course
+from . import different_people
 from .pick_file import Submission, choose, examine
 
 
@@ -24,6 +25,8 @@ class Intake:
     students: dict[str, Owner] = field(default_factory=dict)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Each file that is not graded, and why."""
+    mix_ups: list[str] = field(default_factory=list)
+    """For each submission, why it may be several people's. Mostly that is empty."""
 
 
 def identity(files: list[File]) -> str:
@@ -33,7 +36,7 @@ def identity(files: list[File]) -> str:
 
 
 def take_in(source: Path, files: list[File], course: Course, only: str | None) -> Intake:
-    intake, handed_in = _read(source, files, course)
+    intake, handed_in = _read(source, files, course, only)
     counts = Counter(name for own in handed_in.values() for name in _lessons_in(own))
     if not counts or (only and intake.system != "folders" and only not in counts):
         examples = "".join(
@@ -48,12 +51,13 @@ def take_in(source: Path, files: list[File], course: Course, only: str | None) -
         _sort_folders(intake, handed_in, source, course, only)
     else:
         _sort_assignment(intake, handed_in, counts, only)
+    different_people.refuse_if_usual(intake.mix_ups)
     intake.skipped = list(dict(intake.skipped).items())
     return intake
 
 
 def _read(
-    source: Path, files: list[File], course: Course
+    source: Path, files: list[File], course: Course, only: str | None
 ) -> tuple[Intake, dict[str, list[Submission]]]:
     real = [file for file in files if not SYSTEM_FILES.search(str(file.path))]
     owners = owners_of(real, list(course.lessons), source.is_file())
@@ -65,7 +69,7 @@ def _read(
             continue
         intake.system, intake.students[owner.id] = owner.system, owner
         own = handed_in.setdefault(owner.id, [])
-        for one in examine(file, owner, course):
+        for one in examine(file, owner, course, only):
             if one.is_checkpoint:
                 intake.skipped.append((str(one.path), "is a Jupyter checkpoint"))
             else:
@@ -145,6 +149,9 @@ def _add(
     intake: Intake, owner: Owner, lesson: str, own: list[Submission], strays: list[Submission]
 ) -> None:
     chosen, passed_over = choose(owner, lesson, own, strays)
+    if readable := [one for one in own if one.repaired]:
+        intake.mix_ups.append(different_people.doubt_about(readable))
+        chosen.doubts += filter(None, intake.mix_ups[-1:])
     intake.submissions.append(chosen)
     intake.skipped += passed_over
 

@@ -12,10 +12,14 @@ from ..lms.owner import Owner
 from ..lms.systems import SYSTEM_FILES, is_paperwork
 from ..notebook.lessons import Course
 from ..notebook.reading import Unreadable, read_cells
-from ..notebook.repair import Repaired, recognise, repair
+from ..notebook.repair import Repaired, repair
+from ..notebook.which_lesson import recognise
 
 # Files that were copied or downloaded together differ in date by chance.
 SAME_TIME_SECONDS = 60
+# In bytes. A shorter text is a remark, such as "Sorry", and no answer.
+SHORTEST_TEXT = 20
+DATA = ".py", ".pyc", ".csv", ".tsv", ".json", ".npy", ".npz", ".pkl", ".pickle", ".joblib"
 
 
 @dataclass(eq=False)
@@ -31,7 +35,12 @@ class Submission:
     problem: str = ""
     is_damaged: bool = False
     """It was meant to be a notebook, or to hold one."""
+    is_document: bool = False
+    """It is no lesson, but may hold written answers."""
     doubts: list[str] = field(default_factory=list)
+    """Why this may be the wrong file, or the wrong lesson."""
+    documents: list[File] | None = None
+    """The documents that came with it; None for a copy that was kept from an earlier download."""
 
     @property
     def path(self) -> PurePosixPath:
@@ -49,7 +58,7 @@ class Submission:
         return replace(self, repaired=None, problem=f"is {self.lesson}, not {wanted}")
 
 
-def examine(file: File, owner: Owner, course: Course) -> list[Submission]:
+def examine(file: File, owner: Owner, course: Course, wanted: str | None) -> list[Submission]:
     """What the file is; for a zip, what each file in it is."""
     try:
         is_zip = file.path.suffix.lower() == ".zip" and not file.is_link
@@ -59,26 +68,39 @@ def examine(file: File, owner: Owner, course: Course) -> list[Submission]:
     own = (
         one for one in members if not SYSTEM_FILES.search(str(one.path)) and not is_paperwork(one)
     )
-    return [_examine_one(member, owner, course) for member in own]
+    return [_examine_one(member, owner, course, wanted) for member in own]
 
 
-def _examine_one(file: File, owner: Owner, course: Course) -> Submission:
+def _examine_one(file: File, owner: Owner, course: Course, wanted: str | None) -> Submission:
     if file.is_link:
         return Submission(owner, "", file, problem="is a link")
     start = b""
     try:
         start = file.read(first=100_000)
         if file.path.suffix.lower() != ".ipynb" and not re.match(rb'(?s)\W*\{.*"cell_type"', start):
-            return Submission(owner, "", file, problem="is not a notebook")
+            return _other_file(file, owner, course, "is not a notebook")
         content = file.read()
         cells = read_cells(content)
-        if lesson := recognise(course, cells):
-            digest = hashlib.sha256(content).hexdigest()
-            return Submission(owner, lesson.name, file, repair(lesson, cells), digest)
+        if found := recognise(course, cells, wanted or "", file.path.name, str(file.path)):
+            lesson, digest = found.lesson, hashlib.sha256(content).hexdigest()
+            doubts = [found.doubt] if found.doubt else []
+            return Submission(
+                owner, lesson.name, file, repair(lesson, cells), digest, doubts=doubts
+            )
     except (Unreadable, RecursionError) as problem:
         guess = _guess_lesson(file, start, course)
         return Submission(owner, guess, file, problem=str(problem), is_damaged=True)
-    return Submission(owner, "", file, problem="is not one of this course's graded lessons")
+    return _other_file(file, owner, course, "is not one of this course's graded lessons")
+
+
+def _other_file(file: File, owner: Owner, course: Course, problem: str) -> Submission:
+    """Canvas and others put their own words before a file's name."""
+    is_ours = file.path.name.endswith(course.file_names)
+    is_hidden = any(part.startswith((".", "__")) for part in file.path.parts)
+    is_data = file.path.suffix.lower() in DATA
+    is_remark = file.size < SHORTEST_TEXT and file.path.suffix.lower() in (".txt", ".html", ".md")
+    is_document = file.size > 0 and not (is_ours or is_hidden or is_data or is_remark)
+    return Submission(owner, "", file, problem=problem, is_document=is_document)
 
 
 def _guess_lesson(file: File, start: bytes, course: Course) -> str:
@@ -101,6 +123,7 @@ def choose(
         return replace(failure, lesson=lesson), [(str(o.path), o.problem or held) for o in own]
     if not best:
         return Submission(owner, lesson), [(str(one.path), one.problem) for one in own]
+    best.documents = [one.file for one in own if one.is_document and one.file]
     reasons = [(str(one.path), one.problem) for one in own if one.problem]
     for other in (one for one in readable if one is not best):
         why = "has more answers" if most > other.attempts else "is later"

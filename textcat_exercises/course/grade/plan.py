@@ -11,11 +11,10 @@ from ..lms.sheet import Sheet
 from ..notebook.fit_to_grade import require_fit_to_grade
 from ..notebook.lessons import Course, Lesson
 from ..reports.pages import GRADES
+from ..reports.stale_upload import OUTDATED, UPLOAD
 from ..runner.limits import Limits
 from . import roster
 from .intake import Intake, identity, take_in
-
-UPLOAD, OUTDATED = "upload.csv", "upload-outdated.csv"
 
 
 @dataclass
@@ -30,6 +29,8 @@ class Request:
     memory_mb: int | None = None
     sheet: Sheet | None = None
     overwrite: bool = False
+    no_sandbox: bool = False
+    """Whether the instructor agrees that students' code runs even where there is no sandbox."""
 
 
 @dataclass
@@ -66,6 +67,8 @@ def plan_run(request: Request, files: list[File]) -> GradingPlan:
     }
     if request.course or "course" not in stored:
         settings["course"] = folder.whereabouts(request.course)
+    if request.no_sandbox:
+        settings["no_sandbox"] = True
     return GradingPlan(request, folder, course, lessons, limits, intake, matches, settings)
 
 

@@ -17,7 +17,8 @@ from ..notebook.copied_answers import copied_answers
 from ..notebook.lessons import Lesson
 from ..notebook.reading import Unreadable, read_cells
 from ..notebook.repair import repair
-from ..runner.results import Runner, concerns
+from ..runner.doubts import doubts_about
+from ..runner.results import Runner
 from ..runner.supervisor import WorkerFailure
 from .intake import Intake
 from .pick_file import Submission
@@ -46,7 +47,7 @@ class Queue:
             elif one and not self._is_current(work, one):
                 due.append((work, one))
             else:
-                unchanged.append(_described(work, one) if one else work)
+                unchanged.append(self._described(work, one) if one else work)
         self.ledger.save(unchanged)
         pool = ThreadPoolExecutor(self.jobs)
         try:
@@ -80,7 +81,9 @@ class Queue:
 
     def _is_current(self, work: Work, one: Submission) -> bool:
         is_alike = work.fingerprint == self._fingerprint(work.lesson, one)
-        return is_alike and self.ledger.folder.graded_notebook(work).exists()
+        # The library may be there by now, or the machine quiet.
+        may_recover = any(work.results[cell].obstacle for cell in work.held.keys() & work.results)
+        return is_alike and not may_recover and self.ledger.folder.graded_notebook(work).exists()
 
     def _results(self, lesson: Lesson, one: Submission) -> dict[str, Result]:
         assert one.repaired
@@ -96,22 +99,37 @@ class Queue:
         repaired = one.repaired
         work.fingerprint, work.problem = self._fingerprint(work.lesson, one), ""
         work.repairs, work.blank = repaired.repairs, repaired.blank
-        work.remarks = concerns(work.results, repaired.saved) + repaired.remarks
+        work.remarks = repaired.remarks
         work.copies = copied_answers(repaired.notebook)
         write_atomically(self.ledger.folder.submitted_notebook(work), one.file.read())
-        self.ledger.enter(_described(work, one), repaired.notebook)
+        self.ledger.enter(self._described(work, one), repaired.notebook)
 
     def _withdraw(self, work: Work, one: Submission, problem: str) -> None:
         """The marks stay, in case the same answers come back."""
         work.fingerprint, work.problem, work.results, work.copies = "", problem, {}, []
         self.ledger.folder.submitted_notebook(work).unlink(missing_ok=True)
-        self.ledger.enter(_described(work, one), None)
+        self.ledger.enter(self._described(work, one), None)
 
+    def _described(self, work: Work, one: Submission) -> Work:
+        # In Moodle, a team can have the number of a participant who was listed as absent.
+        if one.owner.system == "Moodle" and one.owner.name != work.owner.name:
+            work.listed_as = ""
+        work.owner, work.doubts = one.owner, one.doubts
+        work.file = str(one.path) if one.repaired else ""
+        if one.documents is not None:
+            work.documents = {self._kept(file): file.path.name for file in one.documents}
+        if one.repaired:
+            work.loose = one.repaired.loose
+            work.unsure = doubts_about(work.results, one.repaired, [*work.documents.values()])
+        return work
 
-def _described(work: Work, one: Submission) -> Work:
-    # In Moodle, a team can have the number of a participant who was listed as absent.
-    if one.owner.system == "Moodle" and one.owner.name != work.owner.name:
-        work.listed_as = ""
-    work.owner, work.doubts = one.owner, one.doubts
-    work.file = str(one.path) if one.repaired else ""
-    return work
+    def _kept(self, document: File) -> str:
+        """The name of our copy. One that is too large or unreadable has none under that name."""
+        try:
+            content = document.read()
+        except Unreadable:
+            return hashlib.sha256(ascii((document.path, document.size)).encode()).hexdigest()[:16]
+        name = hashlib.sha256(content).hexdigest()[:16]
+        if not self.ledger.folder.document(name).exists():
+            write_atomically(self.ledger.folder.document(name), content)
+        return name

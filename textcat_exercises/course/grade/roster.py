@@ -92,8 +92,9 @@ def _grade(line: Line, works: list[Work], overwrite: bool) -> float | str:
     if line.barrier:
         return line.barrier
     (work,) = works
-    if work.total is None:
+    if work.total is None or work.held:
         reason = "has written answers to mark" if work.is_graded else f"failed: {work.problem}"
+        reason = "is held, until you confirm the grade" if work.held else reason
         return reason + (f"; the gradebook's {line.present!r} stays" if line.present else "")
     maximum = work.lesson.maximum("test") + work.lesson.maximum("written")
     if not maximum:

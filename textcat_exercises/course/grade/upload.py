@@ -1,12 +1,11 @@
 """The file of grades to upload to the LMS."""
 
 from ...files import write_atomically
-from ..ledger.folder import GradingFolder
 from ..ledger.ledger import Ledger
-from ..ledger.work import Work
 from ..lms.sheet import Sheet
+from ..reports.stale_upload import UPLOAD, retire_if_stale
 from . import roster
-from .plan import OUTDATED, UPLOAD, GradingPlan
+from .plan import GradingPlan
 from .summary import Summary
 
 
@@ -16,7 +15,8 @@ def update_upload(plan: GradingPlan, ledger: Ledger, summary: Summary) -> None:
         ledger.remember(upload=plan.intake.lessons)
         _write(plan, plan.request.sheet, summary)
     elif (plan.folder.root / UPLOAD).exists():
-        summary.notices.append(_earlier_upload(plan.folder, summary.works))
+        as_it_was = f"{UPLOAD} is as an earlier run wrote it. Pass --gradebook to write it anew."
+        summary.notices.append(retire_if_stale(ledger) or as_it_was)
 
 
 def _write(plan: GradingPlan, sheet: Sheet, summary: Summary) -> None:
@@ -28,12 +28,4 @@ def _write(plan: GradingPlan, sheet: Sheet, summary: Summary) -> None:
         works[student].entered = [next(entered, ""), works[student].total]
     write_atomically(request.out / UPLOAD, sheet.upload(grades))
     summary.filled = len(grades)
-
-
-def _earlier_upload(folder: GradingFolder, works: list[Work]) -> str:
-    lessons = folder.settings.get("upload") or [work.lesson.name for work in works]
-    totals = [(w.reported.get("total"), w.total) for w in works if w.lesson.name in lessons]
-    if all(old in (None, new) for old, new in totals):
-        return f"{UPLOAD} is as an earlier run wrote it. Pass --gradebook to write it anew."
-    (folder.root / UPLOAD).replace(folder.root / OUTDATED)
-    return f"{UPLOAD} held grades that have changed, and is {OUTDATED} now. Pass --gradebook again."
+    summary.notices += sheet.advice(grades)

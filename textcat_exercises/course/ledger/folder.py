@@ -18,6 +18,7 @@ from ..notebook.lessons import RELEASED, Course, Lesson, read_course_notebook
 from .work import Work
 
 FORMAT = 2
+OWNER_ONLY = 0o700
 COURSE_ID = "textcat"
 NBGRADER_CONFIG = f'''"""To mark written answers: `textcat mark .`, or JupyterLab's formgrader."""
 
@@ -125,6 +126,11 @@ class GradingFolder:
         return places
 
     def create(self) -> None:
+        if not self.root.exists() or not any(self.root.iterdir()):
+            # It holds grades and the seed. On Windows, only `mkdir` can restrict a folder.
+            self.root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
+            with contextlib.suppress(OSError):
+                self.root.chmod(OWNER_ONLY)
         write_atomically(self.records / "format", f"{FORMAT}\n")
         config = self.root / "nbgrader_config.py"
         text = config.read_bytes() if config.exists() else NBGRADER_CONFIG.encode()
@@ -146,6 +152,10 @@ class GradingFolder:
     def submitted_notebook(self, work: Work) -> Path:
         """The file as it came. It is graded again if the lesson changes while it is not at hand."""
         return self.records / work.lesson.name / f"{work.key}.ipynb"
+
+    def document(self, name: str) -> Path:
+        """Our copy of a file that came with a notebook. It is named after its content."""
+        return self.records / "documents" / name
 
     def graded_notebook(self, work: Work) -> Path:
         return self.root / "autograded" / work.key / work.lesson.name / f"{work.lesson.name}.ipynb"

@@ -32,6 +32,8 @@ TABLES = (
     # `score` is still the mark, which the formgrader may have changed.
     "textcat_applied (lesson TEXT, cell TEXT, student TEXT, digest TEXT, maximum REAL, "
     "items TEXT, score REAL, PRIMARY KEY (lesson, cell, student, digest, maximum))",
+    "textcat_confirmed (lesson TEXT, student TEXT, cell TEXT, evidence TEXT, "
+    "PRIMARY KEY (lesson, student, cell, evidence))",
 )
 UNKNOWN = Answer("", 0)
 SET_ASIDE_ID = "set-aside-"
@@ -80,7 +82,26 @@ class Ledger:
             work.marks, work.set_aside = marks.get(work.key, {}), self.set_aside(work)
         by_student = {work.owner.id: work for work in works}
         self._add_items(lesson, by_student)
+        for student, confirmed in self.confirmed(lesson).items():
+            if student in by_student:
+                by_student[student].confirmed = confirmed
         return by_student
+
+    def confirmed(self, lesson: Lesson) -> dict[str, dict[str, set[str]]]:
+        """By student: `Work.confirmed`."""
+        found: dict[str, dict[str, set[str]]] = {}
+        query = "SELECT student, cell, evidence FROM textcat_confirmed WHERE lesson = ?"
+        for student, cell, evidence in self.sql(query, lesson.name):
+            found.setdefault(student, {}).setdefault(cell, set()).add(evidence)
+        return found
+
+    def confirm(self, work: Work, cell: str, is_confirmed: bool = True) -> None:
+        """Settle a doubt as it stands now, or take that back. Not committed."""
+        statement = "REPLACE INTO textcat_confirmed VALUES (?, ?, ?, ?)"
+        if not is_confirmed:
+            row = "(lesson, student, cell, evidence) = (?, ?, ?, ?)"
+            statement = f"DELETE FROM textcat_confirmed WHERE {row}"
+        self.sql(statement, work.lesson.name, work.owner.id, cell, work.evidence(cell))
 
     def _add_items(self, lesson: Lesson, works: dict[str, Work]) -> None:
         query = "SELECT number, text, points FROM textcat_item WHERE lesson = ?"

@@ -1,5 +1,6 @@
 """One student's lesson: what was handed in, its results, and the marks by hand."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, NamedTuple, Self
@@ -8,6 +9,8 @@ from ...checking import Result
 from ..lms.owner import Owner
 from ..notebook.lessons import Lesson, grade_id, points_of
 
+# In place of a grade id, for a doubt about the file as a whole.
+THE_FILE = ""
 INTERRUPTED = "the lesson has changed, and grading it again was interrupted"
 
 
@@ -54,10 +57,10 @@ class Work:
     listed_as: str = ""
     """The student's name in the LMS's export."""
     flags: list[str] = field(default_factory=list)
-    """"late" and "draft", from the export."""
+    """"late", "on time" and "draft", from the export."""
     file: str = ""
     doubts: list[str] = field(default_factory=list)
-    """What was noticed in choosing the file."""
+    """Why this may be the wrong file, or the wrong lesson."""
     problem: str = ""
     fingerprint: str = ""
     """Of everything that the results depend on; empty where there are none."""
@@ -67,6 +70,12 @@ class Work:
     copies: list[str] = field(default_factory=list)
     blank: list[str] = field(default_factory=list)
     """The written questions that have no answer."""
+    unsure: dict[str, str] = field(default_factory=dict)
+    """By grade id, why its score may be too low."""
+    loose: dict[str, str] = field(default_factory=dict)
+    """The cells with prose that belongs to no question: their ids, and a digest of each."""
+    documents: dict[str, str] = field(default_factory=dict)
+    """The other documents that came with the notebook: the names of our copies, and their own."""
     answers: dict[str, Answer] = field(default_factory=dict)
     """By grade id, what the gradebook's present marks belong to."""
     texts: dict[str, str] = field(default_factory=dict)
@@ -77,9 +86,11 @@ class Work:
     """What the instructor was last told, so that the next run can say what changed."""
     marks: dict[str, Mark] = field(default_factory=dict)
     set_aside: list[SetAside] = field(default_factory=list)
+    confirmed: dict[str, set[str]] = field(default_factory=dict)
+    """By grade id, each `evidence` on which a person has settled a doubt."""
 
     def dumps(self) -> str:
-        elsewhere = "lesson", "marks", "set_aside"
+        elsewhere = "lesson", "marks", "set_aside", "confirmed"
         stored = {f.name: getattr(self, f.name) for f in fields(self) if f.name not in elsewhere}
         return json.dumps(stored, default=asdict)
 
@@ -104,8 +115,46 @@ class Work:
         return str(self.owner._replace(name=self.name))
 
     @property
-    def is_late(self) -> bool:
-        return self.status != "missing" and (self.owner.late or "late" in self.flags)
+    def lateness(self) -> str:
+        """ "late", "unknown", or empty for work that is on time or missing."""
+        if self.status == "missing":
+            return ""
+        if self.owner.late or "late" in self.flags:
+            return "late"
+        is_known = "on time" in self.flags or (
+            self.owner.system == "Canvas" and self.owner.late is False
+        )
+        return "" if is_known else "unknown"
+
+    @property
+    def in_doubt(self) -> dict[str, str]:
+        """By grade id, each reason that there is or was to hold the grade."""
+        if not self.is_graded:
+            return {}
+        return ({THE_FILE: "; ".join(self.doubts)} if self.doubts else {}) | self.unsure
+
+    @property
+    def held(self) -> dict[str, str]:
+        """The doubts that no person has settled. Any of them keeps the grade out of the upload."""
+        return {cell: why for cell, why in self.in_doubt.items() if not self._is_settled(cell)}
+
+    def evidence(self, cell: str) -> str:
+        """A digest of what a person sees in settling a doubt. Their word holds while it does."""
+        seen: list[Any] = [self.answers.get(cell)]
+        if cell == THE_FILE:
+            seen = [self.doubts, sorted(self.answers.items())]
+        elif cell in self.results:
+            seen.append(self.results[cell].points)
+        else:
+            seen += sorted([*self.loose.values(), *self.documents])
+        return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]
+
+    def _is_settled(self, cell: str) -> bool:
+        confirmed = self.confirmed.get(cell, set())
+        # A blank answer stays the same when its document changes, and so would its mark.
+        is_outdated = bool(confirmed) and cell not in self.results
+        is_overridden = self.marks.get(cell, Mark()).by_hand and not is_outdated
+        return self.evidence(cell) in confirmed or is_overridden
 
     @property
     def status(self) -> str:
@@ -146,7 +195,7 @@ class Work:
         is_adjusted = any(mark.by_hand for mark in self.marks_of("test"))
         return [
             *["was left as a draft, and not submitted"] * ("draft" in self.flags),
-            *(self.doubts + self.remarks + self.repairs),
+            *(*self.in_doubt.values(), *self.remarks, *self.repairs),
             *["an automatic score was changed by hand"] * is_adjusted,
         ]
 
@@ -160,7 +209,8 @@ class Work:
     def standing(self) -> dict[str, Any]:
         """What a run compares with `reported`."""
         aside = {str(earlier.number): str(earlier) for earlier in self.set_aside}
-        return {"status": self.status, "score": self.score, "total": self.total, "aside": aside}
+        standing = {"status": self.status, "score": self.score, "total": self.total, "aside": aside}
+        return standing | ({"held": sorted(self.held)} if self.held else {})
 
     def marks_of(self, role: str) -> list[Mark]:
         return [self.marks.get(grade_id(cell), Mark()) for cell in self.lesson.cells(role)]

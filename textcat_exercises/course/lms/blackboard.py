@@ -5,16 +5,17 @@ import re
 
 from ..notebook.reading import Unreadable
 from .download import File
-from .owner import Owner, Owners
+from .owner import Owner, Owners, UnclearDownload
 from .sheet import Line, Sheet
 from .table import CsvTable, plain
 
-ATTEMPT = re.compile(r"(?P<who>.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
-RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<username>[^()\s]+)\)\s*")
+# The word before the time is "attempt", in the site's language.
+ATTEMPT = re.compile(r"(?P<who>.+?_.+?)_[^_\d]+_(?P<when>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
+RECEIPT = re.compile(r"[^:：\n]+[:：] *(?P<name>.*?) *[(（](?P<username>[^()（）\s]+)[)）]\s*")
 COLUMN = re.compile(
     r"(?P<title>.*?)\s*\[[^\[\]:]*: *(?P<maximum>[\d.,]+)[^\[\]]*\]\s*\|(?P<id>\d+)"
 )
-WAITING = "needs grading", "in progress"
+WAITING = "needs grading", "needs marking", "in progress"
 
 
 def owners(files: list[File], lessons: list[str]) -> Owners | None:
@@ -31,6 +32,13 @@ def owners(files: list[File], lessons: list[str]) -> Owners | None:
                 people[found["who"]] = Owner(
                     person["username"], person["name"], system="Blackboard"
                 )
+    if not people:
+        if any(file.path.parent.parts for file in attempts):
+            return None
+        raise UnclearDownload(
+            f"{next(iter(attempts)).path} is named as Blackboard does it, but the .txt receipts "
+            "that say whose it is are missing or unreadable."
+        )
     return dict.fromkeys(file.path for file in files) | {
         file.path: people[found["who"]]._replace(upload=int(found["when"].replace("-", "")))
         for file, found in attempts.items()
@@ -74,4 +82,5 @@ class BlackboardExport(Sheet):
 
     def upload(self, grades: dict[Line, float]) -> str:
         rows = [[line.id, f"{grade:.2f}"] for line, grade in grades.items()]
-        return self.table.text_of([["Username", self.table.header[self.column]], *rows])
+        header = ["Username", self.table.header[self.column]]
+        return self.table.text_of([header, *rows], quote_all=True)

@@ -2,17 +2,25 @@
 
 import re
 import unicodedata
+from collections import Counter
 from pathlib import PurePosixPath
 
 from ...errors import TextcatError
 from .download import File
-from .owner import Owner, Owners
+from .owner import Owner, Owners, UnclearDownload
 from .sheet import Line, Sheet
 from .table import CsvTable, Row, plain
 
 ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+)_(?:(?P<upload>\d+)_)?.+")
+QUIZ = re.compile(r"(?P<name>\w*[^\W\d])(?P<id>[1-9]\d*)_question_\d+_(?P<upload>\d+)_.+")
 IDS = re.compile(r"(?=_([1-9]\d*)_(?:([1-9]\d*)_.|(?:text|link)\.html$))")
 NUMBERED_GROUP = re.compile(r"(^|_)(group|team)$")
+# Canvas puts no date where its ids stand: 2026_10_15, 15_10_2026, 15_10_26 or 20261015_1430.
+DATE = re.compile(
+    r"_(20\d\d_1?\d_\d\d?|[1-3]?\d_[1-3]?\d_(20)?[2-9]\d|20\d\d[01]\d[0-3]\d_\d{3,6})(?!\d)"
+)
+# A name that has one of these as a word is the work's, and no person's.
+WORK = re.compile(r"(^|_)(lab|hw|homework|assignment|exercise|lesson|notebook|week|0\d)\d*(_|$)")
 ASSIGNMENT = re.compile(r"(.*\S)\s*\((\d+)\)")
 # In the order and the spelling that the importer wants.
 OPTIONAL = "SIS User ID", "SIS Login ID", "Integration ID", "Root Account"
@@ -20,17 +28,48 @@ BARRIERS = {"ex": "is excused", "n/a": "was not assigned this"}
 
 
 def owners(files: list[File], lessons: list[str]) -> Owners | None:
-    found = {file.path: owner_of(file.path) for file in files}
+    """A download is one folder, in which Canvas has named most files."""
+    found = {file.path: _certain_owner(file.path) for file in files}
     folders = {path.parent for path, owner in found.items() if owner}
-    is_flat = len(folders) == 1 and not any(folder.name in lessons for folder in folders)
-    others = [path for path in found if path.suffix == ".ipynb" and path.parent not in folders]
-    return found if is_flat and len(others) < sum(map(bool, found.values())) else None
+    if len(folders) != 1 or (folder := folders.pop()).name in lessons:
+        return None
+    notebooks = [path for path in found if path.suffix == ".ipynb"]
+    named = [owner for owner in found.values() if owner]
+    if len(named) <= sum(not found[path] for path in notebooks):
+        return None
+    if folder.parts and len({owner.id for owner in named}) == 1:
+        if any(path.parent != folder for path in notebooks):
+            return None
+        raise UnclearDownload(
+            f"{folder} may be one student's folder, or a download from Canvas with one student in "
+            "it. If it is the download, grade that folder itself. If not, take the numbers out of "
+            "the file's name."
+        )
+    uploads = Counter((owner.id, owner.upload) for owner in named if owner.upload)
+    for student, upload in (pair for pair, count in uploads.items() if count > 1):
+        raise UnclearDownload(
+            f"Several files have _{student}_{upload}_ in their names. Canvas gives each file a "
+            "number of its own, so these may be different students' files."
+        )
+    return found
+
+
+def _certain_owner(path: PurePosixPath) -> Owner | None:
+    if not (owner := owner_of(path)) or owner.id.startswith("anon_"):
+        return owner
+    rest = path.name.removeprefix(owner.name).removeprefix("_LATE")
+    is_name = re.fullmatch(r"[\w\ufffd?-]+", owner.name) and owner.name == owner.name.lower()
+    is_work = WORK.search(owner.name) and not re.search("group|team", owner.name)
+    return owner if is_name and not is_work and not DATE.match(rest) else None
 
 
 def owner_of(path: PurePosixPath) -> Owner | None:
     if hidden := ANONYMOUS.fullmatch(path.name):
         late, upload = bool(hidden["late"]), int(hidden["upload"] or 0)
         return Owner(hidden["id"], "", late, upload, path.name, "Canvas")
+    if quiz := QUIZ.fullmatch(path.name):
+        # A quiz's files say nothing of lateness, and Canvas takes no feedback for them.
+        return Owner(quiz["id"], quiz["name"], upload=int(quiz["upload"]), system="Canvas")
     # The first two numbers count. Any later ones are in the student's own name for the file.
     splits = list(IDS.finditer(path.name))
     if len(splits) > 1 and NUMBERED_GROUP.search(path.name[: splits[0].start()]):
@@ -81,7 +120,9 @@ class CanvasExport(Sheet):
         # A group's name may end in a number, which then reads as somebody's id.
         rivals = {split[1] for split in IDS.finditer(owner.return_as)} - {owner.id}
         has_rival = any(line.id in rivals for line in self.lines)
-        return [] if lines and has_rival and not _is_named(lines[0], owner) else lines
+        # In a quiz, digits that end a name run into the id.
+        is_unsure = has_rival or not owner.return_as
+        return [] if lines and is_unsure and not _is_named(lines[0], owner) else lines
 
     def remark(self, owner: Owner, lines: list[Line]) -> str:
         if owner.system != self.system or _is_named(lines[0], owner):

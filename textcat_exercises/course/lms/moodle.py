@@ -17,9 +17,11 @@ IDENTIFIER = re.compile(r"(\D+?)(\d+)")
 NEEDED = {plain(name): name for name in ("Identifier", "Grade", "Last modified (grade)")}
 STATUS_COLUMNS = "status", "statut", "estado"
 FLAGS = {
-    "late": r"\blate\b|zu spät|verspätet|en retard|\btarde\b|de retraso",
+    "late": r"\blate\b|zu spät|verspätet|en retard|\btarde\b|de retraso|\d+ \w+ después",
     "draft": r"\b(draft|entwurf|brouillon|borrador)\b",
 }
+# Under "Grade can be changed".
+LOCKED = "no", "nein", "non", "nee", "não", "nie", "nej", "nei", "ei", "ne", "нет", "否", "いいえ"
 # What a zip that is not in UTF-8 has in place of letters outside ASCII.
 LOST = r"[\ufffd?]+"
 
@@ -56,6 +58,9 @@ class MoodleExport(Sheet):
         # In another language, these are known only by where they stand.
         self._name, self._groups = self._place("full name", 1), self._place("group", -1)
         limit = self._place("maximum grade", self.column + 1)
+        changeable = self._place(
+            "grade can be changed", len(table.names) if self._is_english else limit + 1
+        )
         self.lines = []
         for row in table.rows:
             if not (found := IDENTIFIER.fullmatch(row[self._identifier].strip())):
@@ -67,7 +72,7 @@ class MoodleExport(Sheet):
                 cell.strip() for cell in row[: self.column] if re.fullmatch(r"\S+@\S+", cell)
             ]
             status = "".join(table.cell(row, name) for name in STATUS_COLUMNS)
-            is_locked = plain(table.cell(row, "grade can be changed")) == "no"
+            is_locked = plain("".join(row[changeable : changeable + 1])) in LOCKED
             line = Line(
                 found[2],
                 table.cell(row, "full name"),
@@ -75,8 +80,8 @@ class MoodleExport(Sheet):
                 row,
                 table.maximum("".join(row[limit : limit + 1]), "Maximum Grade", self.column),
                 row[self.column].strip().removeprefix("-"),
-                "is locked in the gradebook" * is_locked,
-                tuple(flag for flag, sign in FLAGS.items() if re.search(sign, status, re.I)),
+                "is locked in the gradebook" if is_locked else "",
+                _flags(status),
             )
             self.lines.append(line)
 
@@ -127,7 +132,21 @@ class MoodleExport(Sheet):
             rows.append(line.row.copy())
             if line in grades:
                 rows[-1][self.column] = self._localized(grades[line], samples)
-        return table.text_of(rows, ";" if table.delimiter == ";" else ",")
+        # It splits on commas, whatever a spreadsheet has made of the export.
+        return table.text_of(rows)
+
+    def advice(self, grades: dict[Line, float]) -> list[str]:
+        advice = ["Upload the grades before the feedback zip, or Moodle skips them as stale."]
+        if zeros := [str(line) for line, grade in grades.items() if not grade]:
+            advice.append(f"Moodle may skip a grade of 0. Look afterwards at: {'; '.join(zeros)}.")
+        return advice
+
+
+def _flags(status: str) -> tuple[str, ...]:
+    flags = [flag for flag, sign in FLAGS.items() if re.search(sign, status, re.I)]
+    # In any language, lateness is a length of time.
+    is_on_time = status and "late" not in flags and not re.search(r"\d", status)
+    return (*flags, "on time") if is_on_time else tuple(flags)
 
 
 def _as_in_folder(name: str) -> str:

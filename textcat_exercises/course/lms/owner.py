@@ -3,13 +3,25 @@
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from ...errors import TextcatError
+
+
+class UnclearDownload(TextcatError):
+    def __init__(self, why: str) -> None:
+        super().__init__(
+            f"Nothing was graded, since it is not certain whose files these are. {why} Use the "
+            "LMS's download as it came, or give each student a folder of their own, as in "
+            "submissions/ann/lab.ipynb, and grade the folder that holds those."
+        )
+
 
 class Owner(NamedTuple):
     """It follows from the download alone, and never from a flag."""
 
     id: str
     name: str = ""
-    late: bool = False
+    late: bool | None = None
+    """None where the download does not tell."""
     upload: int = 0
     """A number that grows with each upload, where the LMS gives one."""
     return_as: str = ""

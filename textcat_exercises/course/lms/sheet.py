@@ -23,7 +23,7 @@ class Line:
     barrier: str = ""
     """Why no grade may be entered."""
     flags: tuple[str, ...] = ()
-    """"late" and "draft", where only the export knows of them."""
+    """"late", "on time" and "draft", where only the export knows of them."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id
@@ -50,6 +50,10 @@ class Sheet(ABC):
     def remark(self, owner: Owner, lines: list[Line]) -> str:
         """What the instructor must still do for a submission that was matched."""
         return ""
+
+    def advice(self, grades: dict[Line, float]) -> list[str]:
+        """What the instructor must know to upload these grades."""
+        return []
 
     @abstractmethod
     def upload(self, grades: dict[Line, float]) -> str:

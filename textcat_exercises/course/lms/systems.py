@@ -1,12 +1,12 @@
 """Telling which LMS a download or an export comes from."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from ...errors import TextcatError
 from . import blackboard, brightspace, canvas, folders, moodle
 from .download import File
-from .owner import Owners
+from .owner import Owner, Owners, UnclearDownload
 from .sheet import Sheet
 from .table import CsvTable
 
@@ -15,11 +15,23 @@ NBGRADERS_FILES = "timestamp.txt", "submission_secret.txt"
 
 
 def owners_of(files: list[File], lessons: list[str], is_zip: bool) -> Owners:
-    # Canvas comes last, since any name with two numbers in it looks like Canvas's.
+    # Canvas comes last, since its names have the least structure.
     for system in (blackboard, brightspace, moodle, canvas):
         if found := system.owners(files, lessons):
+            _refuse_shared_ids(found)
             return found
     return folders.owners(files, lessons, is_zip)
+
+
+def _refuse_shared_ids(owners: Owners) -> None:
+    first: dict[str, tuple[PurePosixPath, Owner]] = {}
+    for path, owner in ((path, owner) for path, owner in owners.items() if owner):
+        other_path, other = first.setdefault(owner.id, (path, owner))
+        if other.name != owner.name:
+            raise UnclearDownload(
+                f"{other_path} and {path} name different people, but would both be the student "
+                f"{owner.id} of {owner.system}."
+            )
 
 
 def is_paperwork(file: File) -> bool:

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from ...errors import TextcatError
 
@@ -71,9 +72,15 @@ class CsvTable:
             )
         return maximum
 
-    def text_of(self, rows: Iterable[Sequence[str]], delimiter: str = ",") -> str:
+    def text_of(
+        self, rows: Iterable[Sequence[str]], delimiter: str = ",", quote_all: bool = False
+    ) -> str:
         text = io.StringIO()
-        csv.writer(text, delimiter=delimiter, lineterminator=self.line_end).writerows(rows)
+        quoting: Any = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+        writer = csv.writer(
+            text, delimiter=delimiter, lineterminator=self.line_end, quoting=quoting
+        )
+        writer.writerows(rows)
         return text.getvalue()
 
 

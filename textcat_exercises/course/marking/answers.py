@@ -9,7 +9,8 @@ from nbformat import NotebookNode, from_dict
 
 from ...display.markdown import markdown_html, picture_html
 from ..ledger.answers import digest_of
-from ..ledger.ledger import SET_ASIDE_ID
+from ..ledger.ledger import SET_ASIDE_ID, Ledger
+from ..ledger.work import Work
 from ..notebook import sanitize
 from ..notebook.lessons import grade_id, role
 from ..notebook.reading import text_of
@@ -24,7 +25,7 @@ UNAVAILABLE = (
 
 def answer_view(marks: Marks, entry: Entry) -> dict[str, Any]:
     """`outputs` are of the question's own section, and `earlier` of the rest; the nearest first."""
-    cells = _cells(marks, entry)
+    cells = _cells(marks.ledger, entry.work)
     place = next((n for n, cell in enumerate(cells) if grade_id(cell) == marks.question.id), None)
     if place is None or digest_of(cells[place].source.strip(), cells[place]) != entry.answer.digest:
         return {"html": "", "outputs": [], "earlier": [], "problem": UNAVAILABLE}
@@ -49,9 +50,18 @@ def answer_view(marks: Marks, entry: Entry) -> dict[str, Any]:
     return {"html": html, "outputs": outputs, "earlier": earlier, "problem": ""}
 
 
-def _cells(marks: Marks, entry: Entry) -> list[NotebookNode]:
+def loose_prose(ledger: Ledger, work: Work) -> list[Markup]:
+    """The cells with text that belongs to no question."""
+    return [_whole(cell) for cell in _cells(ledger, work) if cell.get("id") in work.loose]
+
+
+def own_cells(ledger: Ledger, work: Work) -> list[Markup]:
+    return [_whole(c) for c in _cells(ledger, work) if not work.lesson.supplies(c.source)]
+
+
+def _cells(ledger: Ledger, work: Work) -> list[NotebookNode]:
     try:
-        notebook = json.loads(marks.ledger.folder.graded_notebook(entry.work).read_bytes())
+        notebook = json.loads(ledger.folder.graded_notebook(work).read_bytes())
     except (OSError, ValueError):
         return []
     # JupyterLab saves a source as a list of lines.

@@ -55,6 +55,7 @@ class Marks:
     def __init__(self, ledger: Ledger, lesson: Lesson, question: WrittenQuestion) -> None:
         self.ledger, self.lesson, self.question = ledger, lesson, question
         self.where = lesson.name, question.id
+        self._confirmed = ledger.confirmed(lesson)
 
     def entries(self) -> list[Entry]:
         """Also of students whose notebook was withdrawn, since their marks are kept."""
@@ -82,7 +83,11 @@ class Marks:
         ]
 
     def is_blank(self, entry: Entry) -> bool:
-        return self.question.id in entry.work.blank
+        """One that may be answered elsewhere counts as blank only once a person says so."""
+        work, cell = entry.work, self.question.id
+        if cell not in work.unsure:
+            return cell in work.blank
+        return work.evidence(cell) in self._confirmed.get(work.owner.id, {}).get(cell, ())
 
     def is_unmarked(self, entry: Entry) -> bool:
         return entry.hand.score is None and not self.is_blank(entry)

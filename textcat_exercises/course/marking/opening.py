@@ -8,6 +8,7 @@ from ...errors import TextcatError
 from ..ledger.folder import GradingFolder
 from ..ledger.opening import open_ledger
 from ..notebook.lessons import MASTERS, Course
+from .held import works_in_doubt
 from .page_api import PageApi
 
 
@@ -21,6 +22,6 @@ def open_page_api(root: Path, course: Path | None = None) -> Iterator[PageApi]:
         raise TextcatError(f"{course} has no {MASTERS}/ folder, where the rubrics would be.")
     with open_ledger(GradingFolder(root)) as ledger:
         api = PageApi(ledger, course)
-        if not api.questions():
-            raise TextcatError(f"No lesson that was graded in {root} has a written question.")
+        if not api.questions() and not works_in_doubt(ledger):
+            raise TextcatError(f"{root} has no written question, and no grade in doubt.")
         yield api

@@ -11,7 +11,7 @@ from ...errors import TextcatError
 from ..ledger.ledger import Ledger
 from ..notebook.lessons import MASTERS, Lesson
 from ..notebook.questions import ModelAnswer, model_answers, questions_of
-from .answers import answer_view
+from .answers import answer_view, loose_prose
 from .marks import Entry, Marks, Outdated, paragraphs_of
 from .rubric import Item, Rubric
 from .similar import likeness_of
@@ -93,7 +93,9 @@ class PageApi:
                     rubric.write_note(entry, text)
                 case _:
                     raise TextcatError("This is no change to a mark.")
-            return self._after_change(marks, request)
+            if request["change"][0] != "note":
+                self._settle_doubt(marks, entry)
+            return self._after_change(self._marks(request), request)
 
     def rubric(self, request: Message) -> Message:
         with self.ledger.transaction():
@@ -109,6 +111,12 @@ class PageApi:
                     raise TextcatError("This is no change to a rubric.")
         # The page opens its answer anew, since the mark may have changed.
         return {}
+
+    def _settle_doubt(self, marks: Marks, before: Entry) -> None:
+        """A mark is a person's word on a blank answer that was in doubt."""
+        if marks.question.id in before.work.unsure:
+            (after,) = (entry for entry in marks.graded() if entry.handle == before.handle)
+            self.ledger.confirm(after.work, marks.question.id, after.hand.score is not None)
 
     def _after_change(self, marks: Marks, request: Message) -> Message:
         entries, twins = self._ordered(marks)
@@ -201,6 +209,8 @@ class PageApi:
             "name": str(work),
             "notes": repairs + [remark for remark in work.remarks if "practice" in remark],
             "setAside": set_aside,
+            "prose": loose_prose(self.ledger, work),
+            "documents": work.documents,
         }
 
 

@@ -13,6 +13,7 @@ from tornado import netutil, web
 from traitlets.config import Config
 
 from ...errors import TextcatError
+from . import held
 from .marks import Outdated
 from .page_api import PageApi
 
@@ -53,7 +54,7 @@ class ReportHandler(JupyterHandler, web.StaticFileHandler):
         return super().get(path, include_body)
 
 
-class DeskHandler(APIHandler):
+class PageApiHandler(APIHandler):
     @web.authenticated
     def post(self, action: str) -> None:
         api: PageApi = self.settings["api"]
@@ -61,13 +62,70 @@ class DeskHandler(APIHandler):
         try:
             with api.ledger.folder.naming_database_errors():
                 if action == "questions":
-                    reply = {"questions": api.questions()}
+                    reply = {"questions": api.questions(), "held": held.count(api.ledger)}
                 else:
                     reply = getattr(api, action)(self.get_json_body())
         except (TextcatError, OSError) as error:
             self.set_status(409 if isinstance(error, Outdated) else 400)
             reply = {"message": str(error)}
         self.finish(json.dumps(reply))
+
+
+class HeldHandler(JupyterHandler):
+    """Plain forms, so the page needs no script."""
+
+    @property
+    def content_security_policy(self) -> str:
+        return f"{NO_SCRIPTS}; form-action 'self'"
+
+    @web.authenticated
+    def get(self, refusal: str = "") -> None:
+        api: PageApi = self.settings["api"]
+        values = {"xsrf": self.xsrf_form_html(), "has_questions": bool(api.questions())}
+        self.set_header("Cache-Control", "no-store")
+        self.finish(held.held_page(api.ledger, refusal=refusal, **values))
+
+    @web.authenticated
+    def post(self) -> None:
+        ledger = self.settings["api"].ledger
+        fields = "lesson", "student", "cell", "version", "action", "points"
+        try:
+            with ledger.folder.naming_database_errors():
+                held.settle(ledger, {name: self.get_body_argument(name, "") for name in fields})
+        except TextcatError as error:
+            self.set_status(409 if isinstance(error, Outdated) else 400)
+            self.get(str(error))
+        else:
+            self.redirect("/held", status=303)
+
+
+class HeldNotebookHandler(JupyterHandler):
+    @property
+    def content_security_policy(self) -> str:
+        return NO_SCRIPTS
+
+    @web.authenticated
+    def get(self, lesson: str, key: str) -> None:
+        try:
+            self.finish(held.notebook_page(self.settings["api"].ledger, lesson, key))
+        except Outdated as error:
+            self.set_status(404)
+            self.finish(str(error))
+
+
+class DocumentHandler(JupyterHandler):
+    """A student's file is only ever downloaded. Shown from here, it would share our login."""
+
+    @web.authenticated
+    def get(self, stored: str, name: str) -> None:
+        path = self.settings["api"].ledger.folder.document(stored)
+        if not path.is_file():
+            self.set_status(404)
+            self.finish("This file was too large or damaged. Open it in the download.")
+            return
+        self.set_attachment_header(name)
+        self.set_header("Content-Type", "application/octet-stream")
+        self.finish(path.read_bytes())
 
 
 class MarkingServer(ServerApp):
@@ -82,6 +140,7 @@ def serve(
 ) -> None:
     """Runs until it is interrupted. `announce` gets the address once the server listens."""
     root, token = api.ledger.folder.root.resolve(), os.environ.get("JUPYTER_TOKEN")
+    page = "/mark" if api.questions() else "/held"
     if port:
         _refuse_busy(port)
     config = Config({"IdentityProvider": {"token": token or secrets.token_hex(24)}})
@@ -90,7 +149,7 @@ def serve(
         ip=HOST,
         port=USUAL_PORT if port is None else port,
         root_dir=str(root),
-        default_url="/mark",
+        default_url=page,
         open_browser=open_browser,
         allow_root=True,
         answer_yes=True,
@@ -102,14 +161,17 @@ def serve(
         ".*$",
         [
             (r"/mark(\.js|\.css)?", PageHandler),
-            (r"/mark/(questions|open|look|mark|rubric)", DeskHandler),
+            (r"/mark/(questions|open|look|mark|rubric)", PageApiHandler),
+            (r"/held", HeldHandler),
+            (r"/held/notebook/([^/]+)/([^/]+)", HeldNotebookHandler),
+            (r"/held/document/([0-9a-f]+)/([^/]+)", DocumentHandler),
             (r"/(report\.html)", ReportHandler, {"path": str(root)}),
             (r"/feedback/(.+\.html)", ReportHandler, {"path": str(root / "feedback")}),
             # Jupyter would serve the whole folder here, with the seed of the hidden inputs.
             (r"/files/.*", web.ErrorHandler, {"status_code": 404}),
         ],
     )
-    address = f"http://{HOST}:{server.port}/mark?token={server.identity_provider.token}"
+    address = f"http://{HOST}:{server.port}{page}?token={server.identity_provider.token}"
     server.io_loop.add_callback(announce, address)
     server.start()
 

@@ -1,10 +1,12 @@
 """Reading a cell's code without running it."""
 
 import ast
+import copy
 import functools
 import re
 import traceback
 import warnings
+from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
 WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")
@@ -51,6 +53,16 @@ def bound_names(node: ast.AST) -> set[str]:
         return {node.id} if isinstance(node.ctx, ast.Store) else set()
     parts = () if isinstance(node, ast.comprehension) else ast.iter_child_nodes(node)
     return set().union(*map(bound_names, parts))
+
+
+def one_import_each(statement: ast.stmt) -> list[ast.stmt]:
+    """`import a, b` as two statements, so that a missing `a` does not take `b` with it."""
+    if not isinstance(statement, ast.Import | ast.ImportFrom):
+        return [statement]
+    parts: list[Any] = [copy.copy(statement) for _ in statement.names]
+    for part, name in zip(parts, statement.names, strict=True):
+        part.names = [name]
+    return parts
 
 
 def is_stub(statement: ast.stmt) -> bool:

@@ -17,6 +17,8 @@ from .stamp import first_release, source_digest
 
 MASTERS, RELEASED = "solutions", "notebooks"
 COLAB_CELL = "colab-set-up"
+# In a repaired cell's metadata: see `Cell.output_numbers`.
+OUTPUT_NUMBERS = "textcat_output_numbers"
 CHECK_CALL = re.compile(r"""(?m)^[^#\n]*?\bcheck\(\s*["'](\w+)["']""")
 HIDDEN_TESTS = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 
@@ -127,6 +129,11 @@ class Course:
         paths = sorted(p for p in self.released.glob("*/*.ipynb") if p.stem == p.parent.name)
         lessons = map(self.read_lesson, (path.stem for path in paths))
         return {one.name: one for one in lessons if one.cells("test") or one.cells("written")}
+
+    @cached_property
+    def file_names(self) -> tuple[str, ...]:
+        """Of all that is handed out."""
+        return tuple({path.name for path in files_in(self.released)})
 
     def lesson(self, name: str) -> Lesson:
         """A lesson by its name, or by any start of it that no other lesson shares."""

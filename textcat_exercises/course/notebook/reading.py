@@ -30,6 +30,8 @@ class Cell:
     attachments: dict[str, Any] = field(default_factory=dict)
     is_stamped: bool = False
     """Whether its notebook's own stamp says that the cell was handed out like this."""
+    output_numbers: tuple[int, ...] = ()
+    """Each n for which `Out[n]` means this cell: as it was saved, and in a run from the top."""
 
     @property
     def cell_type(self) -> str:
@@ -82,7 +84,15 @@ def cells_of(notebook: Any) -> list[Cell]:
     stamped = Stamp.found_in(notebook).cells
     for cell in cells:
         cell.is_stamped = source_digest(cell.source) in stamped
+    _number_outputs([cell for cell in cells if cell.kind == "code" and cell.source.strip()])
     return cells
+
+
+def _number_outputs(code: list[Cell]) -> None:
+    saved = {number for cell in code for number in cell.output_numbers}
+    for number, cell in enumerate(code, 1):
+        if number not in saved:
+            cell.output_numbers += (number,)
 
 
 def text_of(value: Any) -> str:
@@ -108,4 +118,5 @@ def _cell(cell: dict[str, Any]) -> Cell:
         metadata,
         part_of(cell, "outputs", list),
         part_of(cell, "attachments", dict),
+        output_numbers=(count,) if (count := part_of(cell, "execution_count", int)) else (),
     )

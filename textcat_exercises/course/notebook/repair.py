@@ -8,11 +8,13 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 
-from ...notice import PRACTICE_MARK
+from ...practice_notice import PRACTICE_MARK
 from . import sanitize
 from .cell_code import as_python, defined_names, has_work
-from .lessons import COLAB_CELL, Course, Lesson, grade_id, is_as_released, role
+from .lessons import COLAB_CELL, OUTPUT_NUMBERS, Lesson, grade_id, is_as_released, role
+from .prose import is_prose
 from .reading import Cell, part_of
+from .stamp import source_digest
 
 UNANSWERED = "YOUR ANSWER HERE"
 POINTS = r", points=[\d.]+| \([\d.]+ points?\)"
@@ -28,31 +30,13 @@ class Repaired:
     """How many exercises and questions have an answer."""
     saved: dict[str, float] = field(default_factory=dict)
     """By grade id, the share of the points that a check's saved output shows."""
+    loose: dict[str, str] = field(default_factory=dict)
+    """By the cell's id, a digest of prose that belongs to no question."""
 
     @property
     def blank(self) -> list[str]:
         written = (cell for cell in self.notebook.cells if role(cell) == "written")
         return [grade_id(cell) for cell in written if is_as_released(cell)]
-
-
-def recognise(course: Course, cells: list[Cell]) -> Lesson | None:
-    scores = {lesson: _likeness(lesson, cells) for lesson in course.lessons.values()}
-    best = max(scores, key=lambda lesson: scores[lesson], default=None)
-    return best if best and scores[best] else None
-
-
-def _likeness(lesson: Lesson, cells: list[Cell]) -> int:
-    """How many of the lesson's answers, tests and questions can be recognised in the cells."""
-    ids = {name for cell in cells for name in (cell.grade_id, cell.id)}
-    sources = {cell.source.strip() for cell in cells}
-    names = {name for cell in cells for name in defined_names(cell.source)}
-    return sum(
-        grade_id(own) in ids
-        or bool(defined_names(own.source) & names)
-        or (role(own) == "test" and own.source.strip() in sources)
-        for wanted in ("answer", "test", "written")
-        for own in lesson.cells(wanted)
-    )
 
 
 def repair(lesson: Lesson, submitted: list[Cell]) -> Repaired:
@@ -101,6 +85,9 @@ class _Repair:
         self.result.notebook.cells = [
             self._node(place, cell) for place, cell in enumerate(self.cells)
         ]
+        for cell, node in zip(self.cells, self.result.notebook.cells, strict=True):
+            if cell not in self.homes and is_prose(cell, self._typed(cell)):
+                self.result.loose[node.id] = source_digest(ascii((cell.source, cell.attachments)))
         return self.result
 
     def _was_handed_out(self, cell: Cell) -> bool:
@@ -294,6 +281,7 @@ class _Repair:
             source=cell.source,
         )
         if kind == "code":
+            node.metadata[OUTPUT_NUMBERS] = list(cell.output_numbers)
             is_test = own is not None and role(own) == "test"
             node.update(
                 execution_count=None, outputs=[] if is_test else sanitize.outputs(cell.outputs)

@@ -26,6 +26,7 @@ def class_report(folder: GradingFolder, works: list[Work], skipped: list[tuple[s
     return render(
         "class_report.html",
         sections=[_section([work for work in works if work.lesson is one]) for one in lessons],
+        held=[work for work in works if work.held],
         skipped=skipped,
         cards_of=cards_of,
         page_of=lambda work: folder.feedback_page(work).relative_to(folder.root).as_posix(),
@@ -42,7 +43,7 @@ def _section(works: list[Work]) -> dict[str, Any]:
     return {
         "lesson": lesson,
         "works": works,
-        "statuses": Counter(work.status for work in works),
+        "statuses": Counter("held" if work.held else work.status for work in works),
         "graded": len(graded),
         "unmarked": [work for work in graded if work.unmarked],
         "median": median(scores) if scores else 0,
@@ -116,7 +117,7 @@ def _reasons_to_look(work: Work, ids: dict[Work, str]) -> list[str]:
     )
     return [
         *(work.notes + work.markers_notes),
-        *["late"] * work.is_late,
+        *(["late"] if work.lateness == "late" else []),
         *(f"{name} is a near-verbatim copy of the reference" for name in work.copies),
         *[f"entered the same id, {own}, as {'; '.join(twins)}"] * bool(twins),
     ]

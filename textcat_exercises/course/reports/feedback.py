@@ -24,6 +24,7 @@ class Card(NamedTuple):
 
 
 def cards_of(work: Work) -> list[Card]:
+    """One for each test cell, in their order."""
     cards, above = [], ""
     for cell in work.lesson.template.cells if work.is_graded else []:
         above = grade_id(cell) if role(cell) == "answer" else above
@@ -58,7 +59,7 @@ def feedback_page(folder: GradingFolder, work: Work) -> str:
         work=work,
         cards=cards_of(work),
         questions=_questions(folder, work) if work.is_graded else [],
-        in_lms=entered if total == work.total else "",
+        in_lms=entered if total == work.total and not work.held else "",
     )
 
 

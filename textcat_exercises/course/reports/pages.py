@@ -6,7 +6,7 @@ from ..ledger.folder import GradingFolder
 from ..ledger.work import Work
 from .class_report import class_report
 from .feedback import feedback_page
-from .returns import feedback_zip
+from .feedback_zip import feedback_zip
 from .tables import grades_table
 
 GRADES, SKIPPED, REPORT = "grades.csv", "skipped.csv", "report.html"

@@ -10,6 +10,7 @@ from ..notebook.lessons import exercise_of
 COLUMNS = (
     *("student", "assignment", "status", "score", "max_score"),
     *("written_score", "written_max", "written_unmarked", "total", "name", "late", "file", "notes"),
+    "doubt",
 )
 
 
@@ -29,10 +30,11 @@ def _row(work: Work, exercises: list[str]) -> list[Any]:
         *(work.written, lesson.maximum("written"), work.unmarked, work.total),
         *(
             work.name,
-            "late" if work.is_late else "",
+            work.lateness,
             work.file,
             "; ".join(work.notes + work.markers_notes),
         ),
+        "; ".join(work.held.values()),
         *map(points.get, exercises),
     ]
     return [_short(value) if isinstance(value, float) else value for value in row]

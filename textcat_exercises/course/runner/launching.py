@@ -37,6 +37,8 @@ class Launcher:
         self._cleanup, self._starting = contextlib.ExitStack(), threading.Lock()
         self._requests: socket.socket | None = None
         self.forks = CAN_FORK
+        self.guard = None if sandbox.can_confine() else sandbox.guarded_folders(private)
+        """What a worker's `AccidentGuard` takes, where there is no sandbox."""
 
     def close(self) -> None:
         self._cleanup.close()

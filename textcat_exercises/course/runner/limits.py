@@ -107,8 +107,20 @@ def _usage(family: list[psutil.Process]) -> tuple[float, int, bool]:
             cpu += sum(process.cpu_times()[:4])
             memory += process.memory_info().rss
             if STATUS_IS_TRUE:
-                is_running |= process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                is_running = is_running or _has_running_thread(process)
     return cpu, memory, is_running
+
+
+def _has_running_thread(process: psutil.Process) -> bool:
+    """A process has its first thread's status, and that one sleeps while a pool's threads work."""
+    for thread in process.threads():
+        with contextlib.suppress(psutil.Error):
+            if psutil.Process(thread.id).status() in (
+                psutil.STATUS_RUNNING,
+                psutil.STATUS_DISK_SLEEP,
+            ):
+                return True
+    return False
 
 
 def _own_memory(process: psutil.Process) -> int:

@@ -1,7 +1,6 @@
 """From what a worker reported, of which nothing can be assumed, to a test's result."""
 
 import contextlib
-import re
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,41 +11,27 @@ from ...checking.points import for_plain_test
 from ...checking.result import LOOKS
 from ...checking.values import cut
 from ..notebook.lessons import CHECK_CALL, exercise_of, points_of
+from .obstacles import KINDS, Obstacle
 
 MOST_TEXT = 20_000
-# What a student's machine has and the grader's lacks: its sign in a crash, and what to say.
-OBSTACLES = {
-    "needs a library": (
-        r"No module named '[\w.]+'|cannot import name '\w+' from '[\w.]+'",
-        "It needs an import that fails at grading: {}. Use only the course's libraries, and keep "
-        "your helpers in the notebook.",
-    ),
-    "needs a corpus": (
-        r"No corpus is available at grading",
-        "It needs a corpus, and none is available at grading. Take all data from the function's "
-        "parameters, not from the notebook's variables.",
-    ),
-    "needs the network": (
-        r"URLError|gaierror|ConnectionError|ConnectionRefusedError|Network is unreachable",
-        "It needs the network, and there is none at grading.",
-    ),
-}
+HIDDEN_TEST = "hidden test"
+
+
+def obstacle_in(outcome: dict[str, Any]) -> Obstacle | None:
+    match outcome:
+        case {"stopped": str(reason)}:
+            return Obstacle("over a limit", reason)
+        case {"obstacle": [str(kind), str(detail)]} if kind in KINDS:
+            return Obstacle(kind, detail)
+    return None
 
 
 def result_of(test: NotebookNode, outcome: dict[str, Any]) -> Result:
-    result = _result(test, outcome)
-    for name, (sign, advice) in OBSTACLES.items():
-        if found := re.search(sign, result.crash):
-            return replace(result, mistake=name, advice=advice.format(found[0]))
-    return result
-
-
-def _result(test: NotebookNode, outcome: dict[str, Any]) -> Result:
     """Whatever is not a well-formed result earns nothing."""
     maximum = points_of(test)
     failure = Result(exercise_of(test), "crashed", 0.0, maximum, "The test failed.")
     match outcome:
-        case {"stopped": str(reason)}:
+        case {"stopped": str(reason)} | {"ended": str(reason)} if "result" not in outcome:
             advice = f"Your answer was stopped: {cut(reason, 100)}."
             return replace(failure, status="stopped", advice=advice)
         case {"undefined": str(cause)}:
@@ -54,6 +39,10 @@ def _result(test: NotebookNode, outcome: dict[str, Any]) -> Result:
             return replace(failure, advice=advice, crash=cut(cause))
         case {"type": "NotImplementedError"}:
             return replace(failure, status="not attempted", advice="")
+        case {"hidden": True, "type": str(error)}:
+            advice = f"A hidden test fails, with {cut(error, 60)}."
+            status = "wrong" if error == "AssertionError" else "crashed"
+            return replace(failure, status=status, advice=advice, mistake=HIDDEN_TEST)
         case {"type": "AssertionError", "error": str(error)}:
             advice = "An assertion of the test does not hold."
             return replace(failure, status="wrong", advice=advice, crash=cut(error))

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from nbformat import NotebookNode
 
-from ..notebook.lessons import CHECK_CALL, Lesson, exercise_of, grade_id, role
+from ..notebook.lessons import CHECK_CALL, OUTPUT_NUMBERS, Lesson, exercise_of, grade_id, role
 from .worker import Order
 
 
@@ -52,6 +52,6 @@ def is_untouched(lesson: Lesson, notebook: NotebookNode, test: NotebookNode) -> 
 
 def _order(cell: NotebookNode) -> Order:
     if role(cell) != "test":
-        return Order("cell", cell.source)
+        return Order("cell", cell.source, output_numbers=cell.metadata.get(OUTPUT_NUMBERS, ()))
     exercise = exercise_of(cell) if CHECK_CALL.search(cell.source) else ""
     return Order("test", cell.source, grade_id(cell), exercise)

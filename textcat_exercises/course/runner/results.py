@@ -13,7 +13,8 @@ from ..notebook.cell_code import as_python
 from ..notebook.lessons import Lesson, exercise_of, grade_id, role
 from .launching import Launcher
 from .limits import Limits
-from .outcomes import OBSTACLES, result_of
+from .obstacles import Obstacle
+from .outcomes import obstacle_in, result_of
 from .readings import NotebookReading, is_untouched, readings
 from .supervisor import Supervisor
 
@@ -21,10 +22,14 @@ from .supervisor import Supervisor
 TELLING = "not attempted", "crashed", "stopped", "not allowed", "wrong", "right"
 
 
+UNREACHED = "the code before it took too long"
+
+
 class Try(NamedTuple):
     result: Result
     reading: NotebookReading
     is_unsearched: bool
+    obstacle: Obstacle | None
 
 
 class Runner:
@@ -71,11 +76,7 @@ class Runner:
         tries: dict[str, list[Try]] = {name: [] for name in tests}
 
         def best() -> dict[str, Result]:
-            unreached = {"stopped": "the code before it took too long"}
-            return {
-                name: _best_of(some) if some else result_of(tests[name], unreached)
-                for name, some in tries.items()
-            }
+            return {name: _best_of(tests[name], tries[name], is_open(name)) for name in tests}
 
         def attempt(reading: NotebookReading, names: set[str]) -> dict[str, Result]:
             launcher = self._full if reading.name == "whole" else self._lean
@@ -83,9 +84,8 @@ class Runner:
             outcomes = Supervisor(launcher, self.limits, lesson.companions).run(orders)
             for place, outcome in outcomes.items():
                 result = result_of(tests[orders[place].test], outcome)
-                tries[orders[place].test].append(
-                    Try(result, reading, bool(outcome.get("unsearched")))
-                )
+                one = Try(result, reading, bool(outcome.get("unsearched")), obstacle_in(outcome))
+                tries[orders[place].test].append(one)
             return best()
 
         def is_open(name: str) -> bool:
@@ -104,31 +104,16 @@ class Runner:
                 yield attempt(winner.reading._replace(orders=searching), {name})
 
 
-def concerns(results: dict[str, Result], saved: dict[str, float]) -> list[str]:
-    """What a grade's reader must know. `saved` has the shares that the notebook's checks show."""
-    notes = []
-    for name, result in results.items():
-        if result.status == "stopped":
-            notes.append(f"{result.name} was stopped")
-        if result.mistake in OBSTACLES:
-            notes.append(f"{result.name}: {result.advice.partition('. ')[0].rstrip('.')}")
-        if (shown := saved.get(name, 0) * result.max_points) > result.points + 0.005:
-            notes.append(
-                f"{result.name} earns {result.points:g} here, but the notebook's saved check "
-                f"shows {shown:.3g}"
-            )
-    return notes
-
-
-def _best_of(tries: list[Try]) -> Result:
-    best = max(tries, key=_merit).result
-    # Only a fuller reading can know why a name has no value.
-    obstacles = [one.result for one in tries if one.result.mistake in OBSTACLES]
-    return (
-        replace(obstacles[-1], points=best.points)
-        if obstacles and best.status == "crashed"
-        else best
-    )
+def _best_of(test: NotebookNode, tries: list[Try], is_open: bool) -> Result:
+    best = max(tries, key=_merit).result if tries else result_of(test, {"stopped": UNREACHED})
+    # Only the whole notebook is run as at home, so only its obstacles count.
+    whole = [one.obstacle for one in tries if one.reading.name == "whole"]
+    obstacle = next(filter(None, whole), None) if whole else Obstacle("over a limit", UNREACHED)
+    if not is_open or not obstacle:
+        return replace(best, obstacle="")
+    if best.status in ("crashed", "not attempted"):
+        best = replace(best, status="crashed", mistake=obstacle.kind, advice=obstacle.advice)
+    return replace(best, obstacle=obstacle.cause)
 
 
 def _merit(one: Try) -> tuple[float, int, bool, bool]:

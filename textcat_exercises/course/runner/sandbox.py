@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...files import PACKAGE
+from ..notebook.lessons import MASTERS
 
 SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts")
 # Set in every process of a submission, so that one that ran away can still be found.
@@ -24,9 +25,13 @@ ON_WINDOWS = (
     "PROCESSOR_ARCHITECTURE",
     "USERNAME",
 )
-UNCONFINED = (
-    "Student code runs UNCONFINED here, with your files and your network. Confinement needs Linux "
-    "with a working bubblewrap (bwrap)."
+NO_SANDBOX = (
+    "There is NO SANDBOX here. A guard stops a notebook's accidents, but code that is written to "
+    "get round it has your files and your network."
+)
+SAFE_WAYS = (
+    "For a sandbox, install bubblewrap on Linux, use WSL with bubblewrap on Windows, or let "
+    "Gradescope run the notebooks (`textcat gradescope`)."
 )
 
 
@@ -70,7 +75,17 @@ def environment(scratch: Path) -> dict[str, str]:
     fixed = {"NBGRADER_EXECUTION": "autograde", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
     # No corpus is loaded, and a student's `!pip install` neither waits nor installs.
     fixed |= {"TEXTCAT_GRADING": "1", "PIP_NO_INDEX": "1", "LOKY_MAX_CPU_COUNT": "2"}
+    if not can_confine():
+        # Its workers are other programs, which the guard refuses. So it does their work itself.
+        fixed["JOBLIB_MULTIPROCESSING"] = "0"
     return inherited | dict.fromkeys(folders, str(scratch)) | dict.fromkeys(threads, "1") | fixed
+
+
+def guarded_folders(private: Sequence[Path]) -> tuple[list[str], list[str]]:
+    """(what Python needs to read, what a worker may not read)."""
+    visible = [Path(sys.prefix), Path(sys.base_prefix), *_package_folders(), PACKAGE]
+    hidden = [*private, Path.home(), *(root / MASTERS for root in (*private, PACKAGE.parent))]
+    return [str(path.resolve()) for path in visible], [str(path.resolve()) for path in hidden]
 
 
 def _package_folders() -> list[Path]:

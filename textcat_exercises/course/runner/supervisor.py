@@ -62,7 +62,11 @@ class Supervisor:
                 watch = Watch(scratch, self._limits, worker.family())
                 # A check changes nothing, so one that has its outcome need not run again.
                 done = [(place, -1) for place in self._outcomes if self._orders[place].exercise]
-                job = {"orders": self._orders, "skip": self._skip + done}
+                job = {
+                    "orders": self._orders,
+                    "skip": self._skip + done,
+                    "guard": self._launcher.guard,
+                }
                 worker.orders.write(json.dumps(job).encode() + b"\n")
                 worker.orders.flush()
                 self._follow(worker, lines, watch)
@@ -95,7 +99,7 @@ class Supervisor:
             self._skip.append(at)
             self._seconds_left -= self._limits.cpu_seconds / STATEMENTS_FACTOR
             if self._orders[at[0]].test:
-                self._outcomes.setdefault(at[0], provisional or {"stopped": str(reason)})
+                self._outcomes.setdefault(at[0], (provisional or {}) | {"stopped": str(reason)})
 
 
 @contextlib.contextmanager

@@ -12,10 +12,14 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
+from types import CodeType
 from typing import IO, Any, Literal, NamedTuple
 
 from ...checking import Result
+from ...checking.code.copying import global_names
 from ...checking.student import prepare_for_grading, state
 from ...checking.values import cut, show
 from ..notebook.cell_code import (
@@ -25,15 +29,21 @@ from ..notebook.cell_code import (
     bound_names,
     defined_names,
     is_stub,
+    one_import_each,
 )
+from ..notebook.lessons import HIDDEN_TESTS
+from .accident_guard import AccidentGuard
+from .dependencies import Dependencies
 from .limits import Limits
-from .missing_values import MissingValue, describe
+from .obstacles import Lookout, Obstacle, behind
 from .other_user import become
 from .pools import adapt_pools
+from .unset_names import Unavailable, Unset, describe
 
 # These magics only wrap their cell, so one failed statement need not take the others with it.
 HARMLESS_MAGIC = re.compile(r"\A(\s*)%%(time|capture)[ \t]*$", re.MULTILINE)
 DEFINITIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
+STOPPED = "a statement that it needs had to be stopped"
 RECURSION_LIMIT = sys.getrecursionlimit()
 
 
@@ -46,12 +56,18 @@ class Order(NamedTuple):
     """What the test cell passes to `check`, if it calls it."""
     searches: bool = False
     """Whether a wrong answer gets the search for its line."""
+    output_numbers: Sequence[int] = ()
+    """Each n for which `Out[n]` is to be the cell's value."""
 
 
 class Statement(NamedTuple):
     place: tuple[int, int]
     node: ast.stmt
     file: str
+    is_hidden: bool = False
+    """Whether it is among an instructor's hidden tests."""
+    output_numbers: Sequence[int] | None = None
+    """For a cell's last statement, whose value the notebook shows."""
 
 
 def prepare(seed: int, exercises: list[str], modules: list[str], user: str | None = None) -> Any:
@@ -88,6 +104,8 @@ def serve(shell: Any, limits: list[Any]) -> None:
     for stream in range(3):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     sys.path.append("")
+    if job["guard"]:
+        AccidentGuard(Path.cwd(), *job["guard"]).install()
     Session(shell, reports, {tuple(place) for place in job["skip"]}).run(job["orders"])
     os._exit(0)
 
@@ -97,6 +115,9 @@ class Session:
         self._shell, self._names, self._skip = shell, shell.user_ns, skip
         self._reports, self._pid = reports, os.getpid()
         self._failed: list[Statement] = []
+        self._lookout, self._dependencies = Lookout(), Dependencies(self._names)
+        self._last_outputs = {name: self._names.get(name) for name in ("_", "__", "___")}
+        self._lookout.install()
 
     def run(self, listed: list[list[Any]]) -> None:
         orders = [Order(*fields) for fields in listed]
@@ -134,9 +155,19 @@ class Session:
             file = self._shell.compile.cache(source, number)
             body = self._shell.compile.ast_parse(source, file).body
         except UNPARSABLE as error:
-            self._mark_missing(defined_names(order.source), error)
+            self._mark_unset(defined_names(order.source), error)
             return []
-        return [Statement((number, index), node, file) for index, node in enumerate(body)]
+        hidden = [
+            range(source.count("\n", 0, block.start()) + 1, source.count("\n", 0, block.end()) + 2)
+            for block in HIDDEN_TESTS.finditer(source)
+        ]
+        statements = [
+            Statement((number, index), node, file, any(node.lineno in lines for lines in hidden))
+            for index, node in enumerate(one for node in body for one in one_import_each(node))
+        ]
+        if body and isinstance(body[-1], ast.Expr) and not source.rstrip().endswith(";"):
+            statements[-1] = statements[-1]._replace(output_numbers=order.output_numbers)
+        return statements
 
     def _only_defines(self, node: ast.stmt) -> bool:
         names = bound_names(node)
@@ -148,61 +179,118 @@ class Session:
         # A leftover copy of a stub must not undo the answer.
         if is_stub(statement.node) and names <= self._names.keys():
             return
+        self._lookout.met.clear()
+        value = obstacle = None
         if statement.place in self._skip:
-            self._mark_missing(names, RuntimeError("the statement that makes it had to be stopped"))
-            return
-        self._report(at=statement.place)
-        try:
-            self._execute(statement)
-        except BaseException as error:
-            self._failed.append(statement)
-            self._mark_missing(names, error)
+            self._mark_unset(names, RuntimeError(STOPPED))
+            obstacle = Obstacle("over a limit", STOPPED)
+        else:
+            self._report(at=statement.place)
+            try:
+                value = self._execute(statement)
+            except BaseException as error:
+                self._failed.append(statement._replace(output_numbers=None))
+                self._mark_unset(names, error)
+                obstacle = self._obstacle_behind(error)
         sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
+        obstacle, read = obstacle or self._first_met(), self._names_read(statement)
+        self._dependencies.record(statement.node, read, obstacle)
+        if statement.output_numbers is not None and (value is not None or obstacle):
+            self._show(value, statement.output_numbers, read, obstacle)
 
-    def _mark_missing(self, names: set[str], error: BaseException) -> None:
+    def _first_met(self) -> Obstacle | None:
+        return next(iter(self._lookout.met), None)
+
+    def _obstacle_behind(self, error: BaseException) -> Obstacle | None:
+        if isinstance(error, Unavailable):
+            return self._dependencies.obstacle_behind([error.name])
+        return Obstacle("needs typing") if isinstance(error, EOFError) else behind(error)
+
+    def _show(
+        self, value: Any, numbers: Sequence[int], read: set[str], obstacle: Obstacle | None
+    ) -> None:
+        """Keep a cell's value as IPython does: in `Out`, and in `_` unless the student set that."""
+        numbered = {f"_{number}" for number in numbers}
+        self._names.update(dict.fromkeys(numbered, value))
+        self._shell.history_manager.output_hist.update(dict.fromkeys(numbers, value))
+        if all(self._names.get(name) is last for name, last in self._last_outputs.items()):
+            shifted = value, self._last_outputs["_"], self._last_outputs["__"]
+            self._last_outputs = dict(zip(self._last_outputs, shifted, strict=True))
+            self._names.update(self._last_outputs)
+        self._dependencies.assign({"_", *numbered}, read, obstacle)
+        self._dependencies.amend({"Out"}, read, obstacle)
+
+    def _mark_unset(self, names: set[str], error: BaseException) -> None:
         for name in names - vars(builtins).keys():
-            self._names.setdefault(name, MissingValue(name, error))
+            self._names.setdefault(name, Unset(name, error))
 
-    def _execute(self, statement: Statement) -> Any:
-        """Run it, and return its value if it is an expression."""
+    def _compiled(self, statement: Statement) -> CodeType:
         node, compiler = statement.node, self._shell.compile
         with compiler.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
             if isinstance(node, ast.Expr):
-                code = compiler(ast.Expression(node.value), statement.file, "eval")
-            else:
-                code = compiler(ast.Module([node], []), statement.file, "exec")
+                return compiler(ast.Expression(node.value), statement.file, "eval")
+            return compiler(ast.Module([node], []), statement.file, "exec")
+
+    def _names_read(self, statement: Statement) -> set[str]:
+        with contextlib.suppress(*UNPARSABLE):
+            return set(global_names(self._compiled(statement)))
+        return set()
+
+    def _execute(self, statement: Statement) -> Any:
+        """Run it, and return its value if it is an expression."""
+        code = self._compiled(statement)
         value = eval(code, self._names)
-        if code.co_flags & inspect.CO_COROUTINE:
-            value = asyncio.run(value)
-        if value is not None:
-            self._names["_"] = value
-        return value
+        return asyncio.run(value) if code.co_flags & inspect.CO_COROUTINE else value
 
     def _test(self, number: int, order: Order) -> dict[str, Any]:
-        outcome: dict[str, Any] = {}
+        statements, outcome = self._parse(number, order), dict[str, Any]()
+        needed = {order.exercise}.union(*map(self._names_read, statements)) - {""}
+        needed -= set().union(*(bound_names(statement.node) for statement in statements))
+        self._lookout.met.clear()
+
+        def note_obstacle() -> None:
+            outcome.setdefault(
+                "obstacle", self._dependencies.obstacle_behind(needed) or self._first_met()
+            )
 
         def before_search(result: Result) -> bool:
+            # What edited copies of the answer meet later is not the student's.
+            note_obstacle()
             if order.searches:
                 self._report(provisional={"result": asdict(result)})
             outcome["unsearched"] = not order.searches
             return order.searches
 
         state.before_search = before_search
-        if isinstance(answer := self._names.get(order.exercise), MissingValue):
+        found = self._run_test(order, statements)
+        note_obstacle()
+        return outcome | found
+
+    def _run_test(self, order: Order, statements: list[Statement]) -> dict[str, Any]:
+        if isinstance(answer := self._names.get(order.exercise), Unset):
             return {"undefined": answer._cause}
-        for statement in self._parse(number, order):
+        found: dict[str, Any] = {}
+        for statement in statements:
             try:
                 value = self._execute(statement)
-            except (SystemExit, MemoryError) as error:
-                is_memory = isinstance(error, MemoryError)
-                return {"stopped": "it ran out of memory" if is_memory else "it called exit()"}
             except BaseException as error:
-                return {"error": self._explain(statement, error), "type": type(error).__name__}
-            outcome["value"] = None if value is None else cut(str(value), 100)
+                self._lookout.met += filter(None, [self._obstacle_behind(error)])
+                return self._failure(statement, error)
+            found["value"] = None if value is None else cut(str(value), 100)
             for made in (value, *map(self._names.get, bound_names(statement.node))):
                 if isinstance(made, Result):
-                    outcome["result"] = asdict(made)
-        return outcome
+                    found["result"] = asdict(made)
+        return found
+
+    def _failure(self, statement: Statement, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, SystemExit | MemoryError):
+            return {
+                "ended": "it called exit()" if type(error) is SystemExit else "it ran out of memory"
+            }
+        # An error's own words can hold a hidden input, so only its type is told.
+        if statement.is_hidden:
+            return {"hidden": True, "type": type(error).__name__}
+        return {"error": self._explain(statement, error), "type": type(error).__name__}
 
     def _explain(self, statement: Statement, error: BaseException) -> str:
         """The lines that led to the error and, for an assertion, the value that it found."""

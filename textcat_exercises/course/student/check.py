@@ -9,8 +9,10 @@ from ...errors import TextcatError
 from ..notebook.fit_to_grade import require_fit_to_grade
 from ..notebook.lessons import Course
 from ..notebook.reading import Cell, Unreadable, read_cells, refuse_if_large
-from ..notebook.repair import recognise, repair
-from ..runner.results import Runner, concerns
+from ..notebook.repair import repair
+from ..notebook.which_lesson import recognise
+from ..runner.doubts import doubts_about
+from ..runner.results import Runner
 
 
 class HandIn(NamedTuple):
@@ -37,22 +39,22 @@ class HandIn(NamedTuple):
 def check_file(path: Path, course: Course) -> HandIn:
     try:
         refuse_if_large(path.stat().st_size)
-        return check_cells(read_cells(path.read_bytes()), course)
+        return check_cells(read_cells(path.read_bytes()), course, path)
     except Unreadable as problem:
         raise TextcatError(f"{path} {problem}.") from problem
 
 
-def check_cells(cells: list[Cell], course: Course) -> HandIn:
-    lesson = recognise(course, cells)
-    if lesson is None:
+def check_cells(cells: list[Cell], course: Course, path: Path = Path()) -> HandIn:
+    if not (found := recognise(course, cells, path.name, str(path))):
         raise Unreadable(
             f"is not a graded lesson. These are: {', '.join(course.lessons)}. For a lesson of your "
             "instructor's own, name their folder with --course, or `check_notebook(course=…)`"
         )
+    lesson = found.lesson
     require_fit_to_grade(course, lesson)
     repaired = repair(lesson, cells)
     # Other inputs than the notebook's own checks use, as at grading.
-    with Runner([lesson], HOME_SEED + 1) as runner:
+    with Runner([lesson], HOME_SEED + 1, private=[course.root]) as runner:
         results = runner.results(lesson, repaired.notebook)
-    notes = [*concerns(results, repaired.saved), *repaired.repairs, *repaired.remarks]
-    return HandIn(list(results.values()), notes, repaired.blank)
+    doubts = [*filter(None, [found.doubt]), *doubts_about(results, repaired).values()]
+    return HandIn([*results.values()], doubts + repaired.repairs + repaired.remarks, repaired.blank)

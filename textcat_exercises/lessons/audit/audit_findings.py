@@ -14,12 +14,13 @@ from typing import Any
 from ...audit.figures import DECIMALS, Figures, as_figures
 from ...audit.flaws import FLAWS
 from ...audit.ids import IdError, normalized
-from ...audit.key import BOTH, findings_for
+from ...audit.key import BOTH, findings_for, looked_up
 from ...audit.plan import Plan, plan_for
 from ...checking import Exercise, Result
 from ...checking.judging import unattempted
 from ...checking.points import for_confirmed
 from ...checking.running import attempt
+from ...checking.student import state
 from ...checking.values import cut
 
 # One unit of the last decimal, so that cutting a figure off is as good as rounding it.
@@ -62,6 +63,8 @@ def judge_findings(exercise: Exercise, answer: Any, seed: int) -> Result:
         returned.append(function())
         return 0
 
+    # At grading the process is this notebook's alone, so a look-up in any of its cells counts.
+    earlier_look_ups = len(looked_up) if state.grading_seed is None else 0
     seen = attempt(replace(exercise, drive=keep), answer, (), 0)
     if seen.error is NotImplementedError and seen.raised_in == "my_id":
         advice = "Enter your id in `my_id`, near the top, and run that cell."
@@ -76,6 +79,11 @@ def judge_findings(exercise: Exercise, answer: Any, seed: int) -> Result:
         claims = _claims_in(returned[0])
     except BadFindings as problem:
         return replace(nothing, mistake=problem.args[0], advice=problem.args[1])
+    if answer is not exercise.reference and nothing.personal_id in looked_up[earlier_look_ups:]:
+        advice = (
+            "It calls `audit.key`, which does this exercise for you. Make the repairs yourself."
+        )
+        return replace(nothing, status="not allowed", advice=advice, mistake="banned call")
     return _marked(nothing, claims, plan_for(nothing.personal_id))
 
 

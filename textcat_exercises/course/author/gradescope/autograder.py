@@ -6,7 +6,6 @@ import json
 import signal
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,17 +14,18 @@ from ....files import write_atomically
 from ...grade.pick_file import Submission, choose, examine
 from ...lms.download import open_files
 from ...lms.owner import Owner
-from ...notebook.lessons import HIDDEN_TESTS, Course, Lesson, grade_id
+from ...notebook.lessons import Course, Lesson, grade_id
 from ...notebook.questions import questions_of
-from ...notebook.repair import Repaired
 from ...runner import sandbox
+from ...runner.doubts import doubts_about
 from ...runner.limits import Limits
-from ...runner.results import Runner, concerns
+from ...runner.results import Runner
 from .build import SETTINGS
 
 # Gradescope's defaults are 768 MB for everything, and ten minutes on half a core.
 LIMITS = Limits(cpu_seconds=10, memory_mb=400)
 MOST_SECONDS = 500
+IN_DOUBT = "This grade is in doubt, and may be too low"
 STUDENT = Owner("student")
 
 
@@ -44,7 +44,7 @@ def main(root: Path, user: str | None) -> None:
     if chosen.repaired:
         user = None if sandbox.can_confine() else user
         runner = Runner([lesson], int.from_bytes(digest[:8]), LIMITS, [root], user)
-        report = _graded(runner, lesson, chosen.repaired)
+        report = _graded(runner, lesson, chosen)
     else:
         output = (
             f"Nothing could be graded: {chosen.problem or 'no file was uploaded'}. Save your "
@@ -58,14 +58,16 @@ def main(root: Path, user: str | None) -> None:
 
 def _chosen(folder: Path, course: Course, lesson: Lesson) -> Submission:
     with open_files(folder) as files:
-        found = [one for file in files for one in examine(file, STUDENT, course)]
+        found = [one for file in files for one in examine(file, STUDENT, course, lesson.name)]
     found = [one for one in found if not one.is_checkpoint]
     own = [one for one in found if one.lesson in ("", lesson.name)]
     strays = [one.as_stray(lesson.name) for one in found if one not in own]
     return choose(STUDENT, lesson.name, own, strays)[0]
 
 
-def _graded(runner: Runner, lesson: Lesson, repaired: Repaired) -> dict[str, Any]:
+def _graded(runner: Runner, lesson: Lesson, chosen: Submission) -> dict[str, Any]:
+    repaired = chosen.repaired
+    assert repaired
     results, notes = {}, repaired.repairs + repaired.remarks
     try:
         with runner, _within(MOST_SECONDS):
@@ -73,16 +75,19 @@ def _graded(runner: Runner, lesson: Lesson, repaired: Repaired) -> dict[str, Any
                 results = so_far
     except OutOfTime:
         notes.append("grading ran out of time; remove code that never ends, and upload again")
-    tests = [
-        _test(results[grade_id(cell)], bool(HIDDEN_TESTS.search(cell.source)))
-        for cell in lesson.cells("test")
-    ]
+    tests = [_test(results[grade_id(cell)]) for cell in lesson.cells("test")]
+    documents = [file.path.name for file in chosen.documents or ()]
+    if doubts := [*chosen.doubts, *doubts_about(results, repaired, documents).values()]:
+        # Gradescope cannot hold a grade. The student and the instructor both see this entry.
+        output = "\n".join([*doubts, "Mend that and upload again, or ask your instructor to look."])
+        tests.insert(0, {"name": IN_DOUBT, "status": "failed", "output": output})
+        notes = doubts + notes
     answers = {grade_id(cell): cell.source for cell in repaired.notebook.cells}
     for question in questions_of(lesson):
         text = "No answer was given." if question.id in repaired.blank else answers[question.id]
         name = f"{question.title} ({question.points:g} points, marked by hand)"
         tests.append({"name": name, "output": text})
-    lines = [f"Note: {note}" for note in concerns(results, repaired.saved) + notes]
+    lines = [f"Note: {note}" for note in notes]
     return {
         "score": round(sum(result.points for result in results.values()), 4),
         "output": "\n".join(["The checks are those of your notebook, on new inputs.", *lines]),
@@ -90,10 +95,7 @@ def _graded(runner: Runner, lesson: Lesson, repaired: Repaired) -> dict[str, Any
     }
 
 
-def _test(result: Result, has_hidden_assertions: bool) -> dict[str, Any]:
-    # An instructor's hidden assertions are the same for the next upload, so they stay hidden.
-    if has_hidden_assertions and not result.inputs:
-        result = replace(result, crash="")
+def _test(result: Result) -> dict[str, Any]:
     return {
         "name": result.name,
         "score": result.points,

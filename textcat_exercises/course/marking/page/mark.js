@@ -138,8 +138,15 @@ function endOfQuestion() {
 
 const openQuestion = ({ lesson, question }, student = null) => open({ lesson, question, student });
 
+async function loadQuestions() {
+  const { questions, held } = await ask("questions");
+  state.questions = questions;
+  Object.assign($("held"), { textContent: `Held grades: ${held}`, className: held ? "waiting" : "" });
+  return questions;
+}
+
 async function nextQuestion() {
-  state.questions = (await ask("questions")).questions;
+  await loadQuestions();
   const after = state.questions.findIndex(isPresent) + 1;
   const following = [...state.questions.slice(after), ...state.questions.slice(0, after)];
   await openQuestion(following.find((one) => one.unmarked && !isPresent(one)) ?? following[0]);
@@ -307,13 +314,20 @@ function paintRubric() {
 }
 
 function paintRemarks() {
-  const { twins = [], setAside = [], notes = [] } = state.answer ?? {};
+  const { twins = [], setAside = [], notes = [], prose = [], documents = {} } = state.answer ?? {};
   const remark = (...children) => element("div", { className: "remark" }, ...children);
   const alike = state.rows.filter((row) => twins.includes(row.student));
   const shown = alike.sort((a, b) => isUnmarked(a) - isUnmarked(b)).slice(0, TWINS_SHOWN);
   const links = shown.map((row) => linkTo(row, {}, `${nameOf(row)}: ${row.score ?? "unmarked"}`));
   const more = alike.length > TWINS_SHOWN ? ` and ${alike.length - TWINS_SHOWN} more` : "";
   fill("remarks", [
+    ...prose.map((innerHTML) =>
+      remark(element("b", {}, "Elsewhere in the notebook:"), element("blockquote", { innerHTML })),
+    ),
+    ...Object.entries(documents).map(([stored, name]) => {
+      const href = `held/document/${stored}/${encodeURIComponent(name)}`;
+      return remark("Handed in too: ", element("a", { href }, $("hide-names").checked ? "a file" : name));
+    }),
     ...setAside.map((earlier) =>
       remark(
         element("b", {}, `Set aside, since the answer or its points changed: ${earlier.mark}.`),
@@ -434,8 +448,7 @@ window.addEventListener("beforeunload", (event) => {
 
 inTurn(async () => {
   const wanted = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  const { questions } = await ask("questions");
-  state.questions = questions;
+  const questions = await loadQuestions();
   const named = questions.find((one) => one.lesson === wanted.lesson && one.question === wanted.question);
   await openQuestion(named ?? questions.find((one) => one.unmarked) ?? questions[0], named && wanted.student);
   $("status").textContent = "";

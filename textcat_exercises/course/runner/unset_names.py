@@ -15,14 +15,14 @@ USES = (
 class Unavailable(RuntimeError):
     def __init__(self, name: str, cause: str = "") -> None:
         super().__init__(f"`{name}` has no value, because of {cause}")
-        self.cause = cause
+        self.name, self.cause = name, cause
 
 
 def describe(error: BaseException) -> str:
     return cut("".join(traceback.format_exception_only(error)).strip(), 400)
 
 
-class MissingValue:
+class Unset:
     """It can be passed around, as a default argument for example, but not used."""
 
     def __init__(self, name: str, error: BaseException) -> None:
@@ -40,4 +40,4 @@ class MissingValue:
 
 
 for use in USES:
-    setattr(MissingValue, f"__{use}__", MissingValue._refuse)
+    setattr(Unset, f"__{use}__", Unset._refuse)
