@@ -45,12 +45,13 @@ def main(folder, work):
         runs = list(pool.map(plain_run, paths, [work] * len(paths)))
     for form in ("saved", "cleared"):
         textcat("grade", work / form, "--out", work / f"graded-{form}")
-        rows = {row["student"]: row for row in read_csv(work / f"graded-{form}" / "grades.csv")}
+        table = read_csv(work / f"graded-{form}" / "grades.csv")
+        rows = {(row["student"], row["assignment"]): row for row in table}
         held = missed = 0
         for path, points in zip(paths, runs, strict=True):
-            row, tests = rows[path.parent.name], lessons[path.stem].cells("test")
+            row, tests = rows[path.parent.name, path.stem], lessons[path.stem].cells("test")
             plain = sum(points.get(exercise_of(test), 0) for test in tests)
-            is_lower = row["assignment"] != path.stem or float(row["score"] or 0) < plain - 0.005
+            is_lower = float(row["score"] or 0) < plain - 0.005
             held += bool(row["doubt"])
             missed += is_lower and not row["doubt"]
             if is_lower or row["doubt"]:
