@@ -4,7 +4,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - alembic
   - click>=8.2
   - filelock
   - ipykernel>=6.29
@@ -31,7 +30,6 @@ dependencies:
   - psutil
   - scikit-learn>=1.6
   - scipy>=1.13
-  - sqlalchemy>=2
   - threadpoolctl
   - tornado
   - tqdm

@@ -29,9 +29,10 @@ IN_COURSE = {
     "runner": {"notebook"},
     "lms": {"notebook"},
     "ledger": {"notebook", "lms"},
+    "policy": {"ledger", "notebook", "lms"},
     "reports": {"ledger", "notebook"},
-    "marking": {"ledger", "notebook", "reports"},
-    "grade": {"notebook", "runner", "lms", "ledger", "reports"},
+    "marking": {"ledger", "notebook", "lms", "policy", "reports"},
+    "grade": {"notebook", "runner", "lms", "ledger", "policy", "reports"},
     "student": {"notebook", "runner"},
     "author": {"notebook", "runner", "lms", "grade"},
 }

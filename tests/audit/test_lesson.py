@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.lessons import read, run
+from tests.support.marking import view_of
 from tests.support.notebooks import ROOT, Notebook, grades, textcat
 from textcat_exercises import check
 from textcat_exercises.audit import open_task
@@ -86,6 +87,33 @@ def test_a_class_is_graded_by_its_ids(tmp_path):
     textcat("grade", submissions, "--out", tmp_path / "out", "--jobs", 1)
     scores = {student: float(row["score"]) for student, row in grades(tmp_path / "out").items()}
     assert scores == {"own": 6, "other-editor": 6, "copied-figures": 0, "no-id": 0}
+
+
+@pytest.mark.slow
+def test_the_marker_sees_the_task_and_a_shared_id_whatever_the_findings(tmp_path):
+    def notebook(findings=None):
+        own = handed_in("ab1234", findings_of="ab1234").answer("study-plan", "I predict a gain.")
+        own.answer("study-verdict", "Refuted.")
+        return own.answer("audit_findings", findings) if findings else own
+
+    stub, out = Notebook(LESSON, solved=False)["audit_findings"]["source"], tmp_path / "out"
+    for student, findings in {
+        "right": None,
+        "blank": stub,
+        "broken": "def audit_findings(:",
+    }.items():
+        notebook(findings).submit(tmp_path / "in", student)
+    textcat("grade", tmp_path / "in", "--out", out)
+    assert "entered the same id, ab1234, as blank; broken" in (out / "report.html").read_text(
+        "utf-8"
+    )
+    view = view_of(out, "right", "study-verdict", LESSON)
+    key, findings, *written = view["task"]
+    flaw = next(name for name in findings_for("ab1234") if name != "id")
+    assert f"{flaw} repaired" in key and flaw in findings and "I predict" in "".join(written)
+    assert "blank; broken entered the same id" in view["remarks"][0]
+    hidden = str(view_of(out, "right", "study-verdict", LESSON, hides_names=True))
+    assert "another student entered" in hidden and not re.search("ab1234|broken", hidden)
 
 
 @pytest.mark.slow

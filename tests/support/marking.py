@@ -1,14 +1,18 @@
-"""A class with written answers, and a marker who asks the server what the page would."""
+"""A class with written answers, and what its markers are sent and send back."""
 
 import base64
 import io
+import json
 import random
+import re
+import uuid
 
 from matplotlib.figure import Figure
 
-from tests.support.notebooks import FIRST, Notebook
-from textcat_exercises.course.ledger.folder import GradingFolder
-from textcat_exercises.course.ledger.opening import open_ledger
+from tests.support.notebooks import FIRST, Notebook, ledger_of, works_in
+from textcat_exercises.course.ledger.marks import Entry
+from textcat_exercises.course.marking.opening import open_marking
+from textcat_exercises.course.marking.page_api import PageApi
 
 QUESTION = "leakage"
 IDEAS = {
@@ -46,43 +50,36 @@ def with_outputs(text, image):
 
 def stored_marks(out, question=QUESTION):
     """By student, as the reports get them."""
-    folder = GradingFolder(out)
-    with open_ledger(folder) as ledger:
-        works = ledger.works(folder.lesson(FIRST))
-    return {student: work.marks[question] for student, work in works.items() if work.marks}
+    with ledger_of(out) as ledger:
+        return {student: work.mark(question) for student, work in works_in(ledger).items()}
 
 
-class Marker:
-    def __init__(self, api, page="first", question=QUESTION):
-        self.api, self.place = api, {"page": page, "lesson": FIRST, "question": question}
-        self.seen = api.open(self.place)
+def as_the_page_gets_it(out, **options):
+    with open_marking(out, "prof", **options) as marking:
+        request = {"entries": [], "items": [], "stamp": "", "page": "", "answer": ""}
+        return PageApi(marking).sync(request)
 
-    @property
-    def name(self):
-        return self.seen["answer"]["name"]
 
-    def _request(self, **fields):
-        return self.place | {"student": self.seen["answer"]["student"]} | fields
+def view_of(out, student, cell=QUESTION, lesson=FIRST, hides_names=False):
+    with open_marking(out, "prof") as marking:
+        answer = works_in(marking.ledger, lesson)[student].logged(cell).id
+        return PageApi(marking).view({"answer": answer, "hidesNames": hides_names})
 
-    def open(self, name=None, **fields):
-        if name:
-            rows = self.api.look(self._request())["rows"]
-            fields["student"] = next(row["student"] for row in rows if row["name"] == name)
-        self.seen = self.api.open(self._request(**fields))
-        return self
 
-    def change(self, *change):
-        request = self._request(version=self.seen["mark"]["version"], change=list(change))
-        self.seen |= self.api.mark(request)
-        return self
+def data_of(packet):
+    text = packet.read_text("utf-8")
+    return json.loads(re.search(r'(?s)id="packet">(.*?)</script>', text)[1])
 
-    def toggle(self, place):
-        return self.change("toggle", self.seen["rubric"][place]["number"])
 
-    def rubric(self, action, *values):
-        """An item is named by its place in the rubric."""
-        if action != "add":
-            item = self.seen["rubric"][values[0]]
-            values = [item["number"], item["text"], item["points"]], *values[1:]
-        self.api.rubric(self._request(change=[action, *values]))
-        return self.open()
+def saved_marks(packet, path, points, **fields):
+    """The file that a marker sends back. `points` are by the student's id."""
+    data = data_of(packet)
+    entries = [
+        Entry(uuid.uuid4().hex, row["answer"], data["marker"], 1, adjustment=points[row["id"]])
+        for question in data["questions"]
+        for row in question["rows"]
+        if row["id"] in points
+    ]
+    entries = [entry._asdict() | fields for entry in entries]
+    path.write_text(json.dumps({"entries": entries, "items": data["items"]}))
+    return path

@@ -1,12 +1,16 @@
 """Submissions to grade, made from the masters and the student notebooks."""
 
+import contextlib
 import copy
 import csv
 import functools
+import html
 import itertools
 import json
 import re
 import shutil
+import time
+import uuid
 import zipfile
 from pathlib import Path
 from unittest import mock
@@ -14,8 +18,13 @@ from unittest import mock
 import nbformat
 from click.testing import CliRunner
 
+from textcat_exercises.checking import Result
 from textcat_exercises.cli import main
-from textcat_exercises.course.notebook.lessons import Course
+from textcat_exercises.course.ledger.folder import GradingFolder
+from textcat_exercises.course.ledger.marks import Entry
+from textcat_exercises.course.ledger.opening import open_ledger
+from textcat_exercises.course.marking.opening import open_marking
+from textcat_exercises.course.notebook.lessons import Course, exercise_of, grade_id, points_of
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests" / "course" / "ledger" / "stored"
@@ -108,6 +117,18 @@ def kl_divergence(p, q):
 KL_WITH_NAN = "def kl_divergence(p, q):\n    return np.sum(p * np.log2(p / q))"
 
 
+def results_without_running(runner, lesson, notebook):
+    """In place of `Runner.results`. A stub and a natural logarithm earn nothing."""
+    code = {grade_id(cell): cell.source for cell in notebook.cells}
+    found = {}
+    for test in lesson.cells("test"):
+        name, maximum = exercise_of(test), points_of(test)
+        is_right = "NotImplementedError" not in code[name] and "np.log(p[" not in code[name]
+        status = "right" if is_right else "wrong"
+        found[grade_id(test)] = Result(name, status, maximum * is_right, maximum)
+    return found
+
+
 def textcat(*arguments, exit_code=0, consents=True, typed=None):
     """With `consents`, grading also works on a machine that has no sandbox."""
     arguments += ("--no-sandbox",) if consents and arguments[0] == "grade" else ()
@@ -132,16 +153,38 @@ def make_zip(path, files, entry=zipfile.ZipInfo):
     return path
 
 
-def mark(out, student, cell, score=None, comment=None, lesson=FIRST):
-    """As the formgrader does it."""
-    from nbgrader.api import Gradebook
+@contextlib.contextmanager
+def ledger_of(out):
+    with open_ledger(GradingFolder(out), Course(ROOT)) as ledger:
+        yield ledger
 
-    with Gradebook(f"sqlite:///{out / 'gradebook.db'}", "textcat") as gradebook:
-        if score is not None:
-            gradebook.find_grade(cell, lesson, lesson, student).manual_score = score
-        if comment:
-            gradebook.find_comment(cell, lesson, lesson, student).manual_comment = comment
-        gradebook.db.commit()
+
+def works_in(ledger, lesson=FIRST):
+    return ledger.works(next(one for one in ledger.lessons() if one.name == lesson))
+
+
+def stored_cells(out, student, lesson=FIRST):
+    with ledger_of(out) as ledger:
+        return {cell.id: cell for cell in ledger.cells(works_in(ledger, lesson)[student])}
+
+
+def mark(out, student, cell, score=None, comment="", lesson=FIRST, marker="prof", **fields):
+    """As the page does it, for somebody who sees all that was given so far."""
+    with open_marking(out, marker) as marking:
+        (work,) = (
+            w for w in marking.everyone() if (w.lesson.name, w.owner.id) == (lesson, student)
+        )
+        answer, log = work.logged(cell), marking.ledger.log
+        replaces = tuple(entry.id for entry in log.entries()[0] if entry.answer == answer.id)
+        fields = {"evidence": work.evidence(cell), "replaces": replaces} | fields
+        entry = Entry(uuid.uuid4().hex, answer.id, marker, time.time(), adjustment=score, **fields)
+        log.add_entries([entry._replace(comment=comment)])
+
+
+def feedback(out, student, lesson=FIRST):
+    """The page's words, without its tags."""
+    page = (out / "feedback" / student / lesson / f"{lesson}.html").read_text("utf-8")
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", page.partition("<body>")[2])).split())
 
 
 def change_points(course, cell_id, points, lesson=FIRST):

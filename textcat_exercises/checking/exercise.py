@@ -60,6 +60,15 @@ class Probe(NamedTuple):
     """How long one call on the real input may take."""
 
 
+class PersonalTask(NamedTuple):
+    """For an exercise whose task is drawn from an id that the student enters."""
+
+    id_in: Callable[[Mapping[str, Any]], str]
+    """From the notebook's names to the id. It may raise anything where there is none."""
+    key: Callable[[str], str]
+    """From the id to what a marker needs to know of its task."""
+
+
 class ByConvention(dict[str, Any]):
     """The value of a step under each convention. Any of them counts as having the step."""
 
@@ -99,6 +108,7 @@ class Exercise:
     """(answer, *arguments) → result, for an answer that is not simply called."""
     judge: Callable[["Exercise", Any, int], Result] | None = None
     """(exercise, answer, seed) → Result, in place of cases. The answer need not be callable."""
+    personal_task: PersonalTask | None = None
     parts: Sequence[str] = ()
     """The names of the items of a tuple, if each earns its own share of the points."""
     examples: Sequence[Arguments] = ()

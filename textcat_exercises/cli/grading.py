@@ -1,6 +1,5 @@
 """The command that grades a class."""
 
-import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -8,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..checking.values import cut
 from ..errors import TextcatError
 from .options import FILE, FOLDER, course_option
+from .telling import quoted, tell_list
 
 if TYPE_CHECKING:
     from ..course.grade.summary import Summary
@@ -27,7 +26,7 @@ LINES_SHOWN = 12
 @click.option("--seed", help="The secret behind the hidden inputs.  [default: made once]")
 @click.option("--gradebook", type=FILE, help="The LMS's export of grades, to make upload.csv from.")
 @click.option("--column", help="The column of --gradebook to fill.")
-@click.option("--overwrite", is_flag=True, help="Replace grades that --gradebook already has.")
+@click.option("--overwrite", is_flag=True, help="Replace even grades that were changed in the LMS.")
 @click.option(
     "--cpu-seconds", type=click.IntRange(1, 3600), help="For each exercise.  [default: 20]"
 )
@@ -52,7 +51,7 @@ def grade(jobs: int | None, gradebook: Path | None, column: str | None, **option
     with grade_class(Request(jobs=jobs or _cores(), sheet=sheet, **options)) as summary:
         _tell(summary, out)
         if sheet:
-            _list("Not entered in the gradebook", summary.not_filled)
+            tell_list("Not entered in the gradebook", summary.not_filled)
             click.echo(f"Wrote {out / UPLOAD} for {sheet.system}. Grades in it: {summary.filled}.")
 
 
@@ -93,29 +92,21 @@ def _tell(summary: "Summary", out: Path) -> None:
         click.echo(
             "The zip's names are not in UTF-8, so some letters are lost. The ids are intact."
         )
-    _list("Changed since the last run", summary.changes)
-    _list("Failed", [f"{work}: {work.problem}" for work in works if work.status == "failed"])
-    _list("Drafts, graded all the same", [str(w) for w in works if "draft" in w.flags and w.file])
+    tell_list("Changed since the last run", summary.changes)
+    tell_list("Failed", [f"{work}: {work.problem}" for work in works if work.status == "failed"])
+    tell_list(
+        "Drafts, graded all the same", [str(w) for w in works if "draft" in w.flags and w.file]
+    )
     skipped = [f"{path} {reason}" for path, reason in summary.skipped]
     more = [f"… and {len(skipped) - LINES_SHOWN} more"] * (len(skipped) > LINES_SHOWN)
-    _list(f"Files not graded (all are in {out / 'skipped.csv'})", skipped[:LINES_SHOWN] + more)
-    quoted = out if re.fullmatch(r"[\w./\\:-]+", str(out)) else f'"{out}"'
-    everyone = summary.renewed + summary.untouched
-    _list(
-        f"HELD, and left out of the upload until you confirm them in `textcat mark {quoted}`",
-        [f"{w}, {w.lesson.name}: {'; '.join(w.held.values())}" for w in everyone if w.held],
+    tell_list(f"Files not graded (all are in {out / 'skipped.csv'})", skipped[:LINES_SHOWN] + more)
+    command = f"`textcat mark {quoted(out)}`"
+    tell_list(
+        f"HELD, and left out of the upload until you settle them in {command}",
+        [f"{w}, {w.lesson.name}: {'; '.join(w.held.values())}" for w in summary.everyone if w.held],
     )
-    if unmarked := sum(work.unmarked or 0 for work in works):
-        click.echo(
-            f"Written answers to mark: {unmarked}. Run `textcat mark {quoted}`, then this again."
-        )
-    click.echo(f"Wrote grades.csv, report.html and feedback/ in {out}.")
+    if unmarked := sum(work.unmarked or 0 for work in works if not work.ruling.author):
+        click.echo(f"Written answers to mark: {unmarked}. Run {command}, then this again.")
+    click.echo(f"Wrote grades.csv, marks.csv, report.html and feedback/ in {out}.")
     for notice in summary.notices:
         click.echo(notice)
-
-
-def _list(title: str, lines: list[str]) -> None:
-    if lines:
-        click.echo(f"{title}:")
-        for line in lines:
-            click.echo("  " + cut(line.replace("\n", " "), 300))

@@ -12,7 +12,16 @@ import nbformat
 import pytest
 
 from tests.support.colab import as_saved, pretend, worked
-from tests.support.notebooks import FIRST, ROOT, edit, graded_cell, grades, release_untried, textcat
+from tests.support.notebooks import (
+    FIRST,
+    ROOT,
+    edit,
+    graded_cell,
+    grades,
+    release_untried,
+    stored_cells,
+    textcat,
+)
 from textcat_exercises import check, check_notebook
 from textcat_exercises.course.author.colab import requirement
 from textcat_exercises.errors import TextcatError
@@ -123,7 +132,7 @@ def test_a_notebook_saved_by_colab_is_ok(written, tmp_path):
     textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
     rows = grades(tmp_path / "out").values()
     assert [(row["status"], row["score"]) for row in rows] == [("ok", "10")] * 2
-    assert b"_set_up_colab" not in next(tmp_path.glob("out/autograded/new/*/*.ipynb")).read_bytes()
+    assert "_set_up_colab" not in str(stored_cells(tmp_path / "out", "new"))
 
 
 def test_an_own_course_comes_along(course, runtime, tmp_path, monkeypatch, capsys):

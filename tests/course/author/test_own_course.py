@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import textwrap
 
 import nbformat
 import pytest
@@ -132,10 +133,12 @@ def test_the_guides_example(course, tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
-def test_plain_assertions_and_hidden_tests(course, tmp_path):
+@pytest.mark.parametrize("is_nested", [False, True])
+def test_plain_assertions_and_hidden_tests(is_nested, course, tmp_path):
     hidden = (
         "assert double(1) == 2\n### BEGIN HIDDEN TESTS\nassert double(3) == 6\n### END HIDDEN TESTS"
     )
+    hidden = "if True:\n" + textwrap.indent(hidden, "    ") if is_nested else hidden
     answer = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
     added = [
         graded_cell("double", answer, solution=True),

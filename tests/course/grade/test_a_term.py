@@ -69,7 +69,7 @@ class Term:
 
     def kill(self, lesson):
         """Before some write, to a file or to the database."""
-        writes = iter(range(self.random.randrange(16)))
+        writes = iter(range(self.random.randrange(80)))
 
         def mortal(write):
             def wrapped(*arguments):
@@ -82,7 +82,7 @@ class Term:
         self.resubmit(lesson)
         with self.monkeypatch.context() as patch, contextlib.suppress(Killed):
             patch.setattr(Path, "replace", mortal(Path.replace))
-            patch.setattr(Ledger, "commit", mortal(Ledger.commit))
+            patch.setattr(Ledger, "sql", mortal(Ledger.sql))
             self.grade(lesson)
 
     def regrade(self, lesson):

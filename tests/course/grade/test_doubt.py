@@ -55,7 +55,9 @@ def test_two_uploads(earlier, name, later, expected, tmp_path):
     _, filled = grade(tmp_path, make_zip(tmp_path / "a.zip", files), EXPORT, "--column", "7")
     row = grades(tmp_path / "out")["11"]
     if expected.isdigit():
-        assert (row["status"], row["score"]) == ("ok", expected) and "A,11,,8.00" in filled
+        assert (row["status"], row["score"]) == ("ok", expected)
+        # The written answers are blank, so they may be in the PDF.
+        assert ("A,11,,8.00" in filled) == (name != "report.pdf")
     else:
         assert (row["status"], row["score"]) == ("failed", "") and expected in row["notes"]
         assert ",11," not in filled

@@ -6,22 +6,20 @@ import json
 import pytest
 
 from tests.support.habits import Habit, with_habit
-from tests.support.marking import Marker
+from tests.support.marking import as_the_page_gets_it, view_of
 from tests.support.notebooks import (
     FIRST,
     KL_IN_NATS,
     LESSONS,
     Notebook,
+    feedback,
     grades,
+    ledger_of,
     make_zip,
     mark,
     read_csv,
     textcat,
 )
-from textcat_exercises.course.marking import held
-from textcat_exercises.course.marking.marks import Outdated
-from textcat_exercises.course.marking.opening import open_page_api
-from textcat_exercises.errors import TextcatError
 
 KL, TEST = "kl_divergence", "kl_divergence-check"
 TWO_POINTS = [{"output_type": "execute_result", "data": {"text/plain": "2.0"}}]
@@ -71,6 +69,26 @@ HELD = {
     "variable": (needing("int(BASE)", "import os\nBASE = os.getenv('BASE')"), "variable BASE"),
     "typed": (needing("int(BASE)", "BASE = input()"), "waits for input"),
     "write": (needing("open('/usr/cache.txt', 'w')"), "refused"),
+    "found-by-glob": (needing("FILES[0]", "import glob\nFILES = glob.glob('*.txt')"), "*.txt"),
+    "from-the-shell": (needing("int(B[0])", "B = !cat base.txt"), "program"),
+    "read-by-a-library": (
+        needing("assert B", "try:\n    B = np.load('d.npy')\nexcept OSError:\n    B = None"),
+        "d.npy",
+    ),
+    "write-worked-around": (
+        needing("assert OK", "try:\n    OK = open('/usr/x', 'w')\nexcept OSError:\n    OK = 0"),
+        "refused",
+    ),
+    "filled-by-a-helper": (
+        needing("SET['a']", "def load(into): into['a'] = open('e.txt')\nSET = {}\nload(SET)"),
+        "e.txt",
+    ),
+    "typed-inside": (needing("input()"), "waits for input"),
+    "timed": (needing("assert ROWS", "%time ROWS = X_train.shape[0]"), "needs a corpus"),
+    "below-an-answer": (
+        Notebook().answer(KL, f"{Notebook()[KL]['source']}\n\n# {PROSE}\n# {PROSE}\n# So I say."),
+        "no question",
+    ),
     "time": (needing("import time; time.sleep(10**6)"), "limit"),
     "memory": (needing("[np.ones(10**7) for _ in range(1000)]"), "limit"),
     "slow-set-up": (needing("READY + 1", "READY = sum(range(10**13))"), "limit"),
@@ -86,6 +104,8 @@ ORDINARY = {
     "blank": Notebook(solved=False),
     "raises": needing("1 / 0"),
     "typo": needing("misspelt"),
+    "typo-and-magics": needing("misspelt").add(KL, "%time X_train.sum()").add(KL, "!pip list"),
+    "looked-around": wrong().add(KL, "import os\nprint(os.listdir())\n!ls"),
     "endless": needing("while True: pass"),
     "tried-on-the-corpus": wrong().add(KL, f"tried = {KL}(X_train[0], X_train[1])\nprint(tried)"),
     "unused-library": wrong().add("setup", "import seaborn_of_mine as sns"),
@@ -145,40 +165,19 @@ def run(tmp_path, quick_runner):
     return run
 
 
-def settle(out, cell, points, action="confirm", version=None):
-    with open_page_api(out) as api:
-        (work,) = held.works_in_doubt(api.ledger)
-        form = {"lesson": FIRST, "student": work.key, "cell": cell, "points": points}
-        held.settle(
-            api.ledger, form | {"action": action, "version": version or held.version(work, cell)}
-        )
-
-
 def test_a_confirmation_lasts_as_a_mark_does(run, tmp_path):
     out, first = tmp_path / "out", HELD["saved"][0]
     assert run(first) == {"12": "10.00"}
-    settle(out, TEST, "0")
+    mark(out, "11", TEST)
     assert run(first)["11"] == "8.00" and grades(out)["11"]["doubt"] == ""
     other = Notebook().answer(KL, KL_IN_NATS + "# again").change(TEST, outputs=TWO_POINTS)
     assert "11" not in run(other)
     assert run(first)["11"] == "8.00"
-    settle(out, TEST, "0", "hold")
+    mark(out, "11", TEST, evidence="")
     assert "11" not in run(first)
 
 
-def test_other_points_are_an_override(run, tmp_path):
-    out, notebook = tmp_path / "out", HELD["saved"][0]
-    run(notebook)
-    with pytest.raises(TextcatError, match="from 0 to 2"):
-        settle(out, TEST, "3")
-    with pytest.raises(Outdated):
-        settle(out, TEST, "1", version="seen before a regrade")
-    assert "11" not in run(notebook)
-    settle(out, TEST, "1,5")
-    assert run(notebook)["11"] == "9.50"
-
-
-def test_an_override_in_the_formgrader_settles_it_too(run, tmp_path):
+def test_an_override_settles_it_too(run, tmp_path):
     run(HELD["saved"][0])
     mark(tmp_path / "out", "11", TEST, 2)
     assert run(HELD["saved"][0])["11"] == "10.00"
@@ -187,23 +186,42 @@ def test_an_override_in_the_formgrader_settles_it_too(run, tmp_path):
 def test_the_marker_is_shown_the_document_and_a_new_one_is_held_again(run, tmp_path):
     out, notebook = tmp_path / "out", Notebook()
     assert "11" not in run(notebook, answers=b"%PDF first")
-    with open_page_api(out) as api:
-        for question in ("leakage", "names-or-topics"):
-            marker = Marker(api, question=question)
-            ((stored, name),) = marker.seen["answer"]["documents"].items()
-            assert name.endswith("answers.pdf") and not marker.seen["mark"]["blank"]
-            assert api.ledger.folder.document(stored).read_bytes() == b"%PDF first"
-            marker.change("full")
+    row = grades(out)["11"]
+    assert (row["total"], row["grade"], row["written_unmarked"]) == ("", "", "2")
+    for question in ("leakage", "names-or-topics"):
+        ((stored, name),) = view_of(out, "11", question)["documents"]
+        with ledger_of(out) as ledger:
+            assert name.endswith("answers.pdf") and ledger.document(stored) == b"%PDF first"
+        mark(out, "11", question, 2)
     assert run(notebook, answers=b"%PDF first")["11"] == "14.00"
     assert "11" not in run(notebook, answers=b"%PDF second")
 
 
-def test_the_marker_is_shown_loose_text_as_text(run, tmp_path):
+def test_points_for_a_blank_answer_do_not_settle_a_later_document(run, tmp_path):
+    run(Notebook())
+    for question in ("leakage", "names-or-topics"):
+        mark(tmp_path / "out", "11", question, 0)
+    assert "11" not in run(Notebook(), answers=b"%PDF")
+
+
+def test_the_marker_is_shown_a_module_that_was_handed_in(tmp_path, quick_runner):
+    Notebook().submit(tmp_path / "class", "a").with_name("mine.py").write_text("def kl(): ...")
+    textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
+    assert [name for _, name in view_of(tmp_path / "out", "a", TEST)["documents"]] == ["mine.py"]
+    assert grades(tmp_path / "out")["a"]["doubt"] == ""
+
+
+def test_loose_text_is_shown_as_text_to_the_marker_and_then_to_the_student(run, tmp_path):
+    out = tmp_path / "out"
     run(HELD["last-cell"][0])
-    with open_page_api(tmp_path / "out") as api:
-        (prose,) = Marker(api).seen["answer"]["prose"]
-        page = held.held_page(api.ledger, xsrf="", has_questions=True, refusal="")
-    assert "leak into the selection" in prose and "<b>" not in prose and prose in page
+    prose = view_of(out, "11")["remarks"][-1]
+    assert "leak into the selection" in prose and "<b>labels" not in prose
+    assert not any(row["twins"] for row in as_the_page_gets_it(out)["questions"][0]["rows"])
+    for question in ("leakage", "names-or-topics"):
+        mark(out, "11", question, 1)
+    run(HELD["last-cell"][0])
+    page = feedback(out, "11")
+    assert "My written answers" in page and "No answer" not in page and "is blank" not in page
 
 
 def test_an_upload_is_retired_when_another_lessons_run_finds_it_stale(run, tmp_path):
@@ -221,7 +239,7 @@ def test_marking_retires_an_upload_too(run, tmp_path, monkeypatch):
     out = tmp_path / "out"
     run(Notebook())
     serve = "textcat_exercises.course.marking.server.serve"
-    monkeypatch.setattr(serve, lambda api, *_: Marker(api).change("full"))
+    monkeypatch.setattr(serve, lambda *_: mark(out, "11", "leakage", 2))
     assert "upload-outdated.csv" in textcat("mark", out) and not (out / "upload.csv").exists()
 
 
@@ -230,7 +248,7 @@ def test_what_met_an_obstacle_is_run_again_until_it_is_settled(tmp_path):
     HELD["file"][0].submit(tmp_path / "class", "a")
     command = "grade", tmp_path / "class", "--out", tmp_path / "out"
     assert ["run this time: 1" in textcat(*command) for _ in range(2)] == [True, True]
-    settle(tmp_path / "out", TEST, grades(tmp_path / "out")["a"][KL])
+    mark(tmp_path / "out", "a", TEST)
     assert "run this time: 0" in textcat(*command)
 
 
@@ -252,6 +270,16 @@ def test_pasted_cells_do_not_change_the_lesson(count, options, tmp_path, quick_r
     textcat("grade", tmp_path / "class", "--out", tmp_path / "out", *options)
     rows = [(r["assignment"], r["file"], r["doubt"]) for r in read_csv(tmp_path / "out/grades.csv")]
     assert rows == [(fourth, "a/y.ipynb", ""), (fifth, "a/z.ipynb", "")][: 1 if options else 2]
+
+
+@pytest.mark.parametrize(("name", "is_held"), [("lab.ipynb", True), (f"{LESSONS[4]}.ipynb", False)])
+def test_a_lesson_solved_in_a_copy_of_the_one_before(name, is_held, tmp_path, quick_runner):
+    notebook = Notebook(LESSONS[3])
+    notebook.cells += [c for c in Notebook(LESSONS[4]).cells if "nbgrader" in c["metadata"]]
+    notebook.save(tmp_path / "class/a" / name)
+    textcat("grade", tmp_path / "class", "--out", tmp_path / "out")
+    row = grades(tmp_path / "out")["a"]
+    assert bool(row["doubt"]) == is_held and (is_held or row["assignment"] == LESSONS[4])
 
 
 @pytest.mark.parametrize(

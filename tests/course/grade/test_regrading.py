@@ -1,15 +1,11 @@
 import contextlib
-import json
-import os
 import sqlite3
 import subprocess
 import sys
 import time
 
 import pytest
-from nbgrader.api import Gradebook, get_alembic_version
 
-from tests.support.browser import jupyter_page
 from tests.support.notebooks import (
     FIRST,
     KL_IN_NATS,
@@ -18,6 +14,7 @@ from tests.support.notebooks import (
     grades,
     mark,
     read_csv,
+    stored_cells,
     textcat,
 )
 from textcat_exercises.course.notebook import sanitize
@@ -34,11 +31,6 @@ def kl_divergence(p, q):
 PICTURE = "A" * 130_000
 
 
-def stored_cell(tmp_path, name):
-    path = tmp_path / "out" / "autograded" / "a" / FIRST / f"{FIRST}.ipynb"
-    return next(cell for cell in json.loads(path.read_bytes())["cells"] if cell["id"] == name)
-
-
 @pytest.fixture
 def grade(tmp_path):
     def run(*options):
@@ -52,17 +44,6 @@ def grade(tmp_path):
 
 def answered(text="Because of the leak."):
     return Notebook().answer("leakage", text)
-
-
-@pytest.mark.slow
-def test_a_new_gradebook_needs_no_activated_environment(tmp_path, grade, monkeypatch):
-    Notebook().submit(tmp_path / "class", "a")
-    with monkeypatch.context() as patch:
-        patch.setenv("PATH", os.defpath)
-        assert grade()[1]["a"]["score"] == "10"
-    with contextlib.closing(sqlite3.connect(tmp_path / "out" / "gradebook.db")) as database:
-        versions = database.execute("SELECT * FROM alembic_version").fetchall()
-    assert versions == [(get_alembic_version(),)]
 
 
 def test_a_failure_hides_nobody_elses_file_of_that_name(tmp_path):
@@ -120,8 +101,8 @@ def test_a_misplaced_written_answer_waits_for_its_mark(notebook, tmp_path, grade
     notebook.submit(tmp_path / "class", "a")
     row = grade()[1]["a"]
     assert (row["status"], row["written_unmarked"]) == ("repaired", "1")
-    assert "My answer." in stored_cell(tmp_path, "leakage")["source"]
-    assert "Why does ranking" not in stored_cell(tmp_path, "leakage")["source"]
+    answer = stored_cells(tmp_path / "out", "a")["leakage"].source
+    assert "My answer." in answer and "Why does ranking" not in answer
 
 
 @pytest.mark.parametrize(
@@ -169,6 +150,16 @@ def test_lessons_add_up_in_one_folder(tmp_path, grade):
     assert all(row["score"] == row["max_score"] for row in rows)
 
 
+def notebooks_in(out):
+    address = f"{(out / 'gradebook.db').as_uri()}?mode=ro"
+    with (
+        contextlib.suppress(sqlite3.Error),
+        contextlib.closing(sqlite3.connect(address, uri=True)) as db,
+    ):
+        return db.execute("SELECT count(*) FROM work WHERE json LIKE '%right%'").fetchone()[0]
+    return 0
+
+
 @pytest.mark.slow
 def test_a_killed_run_resumes(tmp_path, grade):
     for student in "abcdef":
@@ -186,7 +177,7 @@ def test_a_killed_run_resumes(tmp_path, grade):
         "1",
     ]
     with subprocess.Popen(command, cwd=tmp_path) as process:
-        while process.poll() is None and len([*tmp_path.glob("out/autograded/*/*/*.ipynb")]) < 2:
+        while process.poll() is None and notebooks_in(tmp_path / "out") < 2:
             time.sleep(0.01)
         process.kill()
     count, rows = grade()
@@ -212,19 +203,3 @@ def test_folders_that_would_come_to_harm_are_refused(tmp_path):
     )
     (tmp_path / "gradebook.db").touch()
     assert "of its own" in textcat("grade", folder, "--out", tmp_path, exit_code=1)
-
-
-def test_a_mark_from_the_formgrader_reaches_the_grades(tmp_path, grade, chromium):
-    answered("<script>document.title = 'taken'</script> My answer.").submit(tmp_path / "class", "a")
-    grade()
-    with Gradebook(f"sqlite:///{tmp_path / 'out' / 'gradebook.db'}") as gradebook:
-        path = f"formgrader/submissions/{gradebook.find_submission_notebook(FIRST, FIRST, 'a').id}/"
-    with jupyter_page(tmp_path / "out", chromium, "lab") as page:
-        page.get_by_role("menuitem", name="Nbgrader").wait_for()
-        page.goto(page.url.split("lab")[0] + path)
-        page.wait_for_function("window.formgrader?.grades?.loaded")
-        page.locator("input#leakage").fill("2")
-        with page.expect_response(lambda response: response.request.method == "PUT"):
-            page.locator("input#leakage").blur()
-        assert "My answer." in page.inner_text("body") and page.title() != "taken"
-    assert grade()[1]["a"]["total"] == "12"

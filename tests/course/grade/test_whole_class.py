@@ -16,6 +16,7 @@ from tests.support.notebooks import (
     Notebook,
     grades,
     read_csv,
+    stored_cells,
     textcat,
 )
 from textcat_exercises.course.notebook import reading
@@ -274,20 +275,19 @@ def test_feedback_names_the_mistake_and_stays_text(graded):
     assert "in nats" in page("own-check") and "SyntaxError" in page("syntax-error")
     assert "&lt;script&gt;" in page("active-content") and "<script" not in page("active-content")
     seed = (out / ".grading-seed").read_bytes().strip()
-    assert [p.name for p in out.rglob("*") if p.is_file() and seed in p.read_bytes()] == [
-        ".grading-seed"
-    ]
+    holders = {p.name for p in out.rglob("*") if p.is_file() and seed in p.read_bytes()}
+    assert holders == {".grading-seed", "gradebook.db"}
     report = (out / "report.html").read_text(encoding="utf-8")
     assert '<td class="number">5</td>' in report.split("nats for bits")[0].rsplit("<tr>", 1)[1]
     assert "<script" not in report
 
 
-def test_the_formgraders_copy_has_no_active_content(graded):
+def test_the_stored_copy_has_no_active_content(graded):
     def stored(student):
-        return (graded[0] / "autograded" / student / FIRST / f"{FIRST}.ipynb").read_text()
+        return json.dumps(stored_cells(graded[0], student))
 
     text = stored("active-content")
-    markdown = [c["source"] for c in json.loads(text)["cells"] if c["id"] == "leakage"]
+    markdown = [json.loads(text)["leakage"]["source"]]
     assert markdown == ["< img src=x onerror=a> [a] (javascript:a) $\\ href{javascript:a}{a}$"]
     assert PICTURE in text and "as submitted" in text and "application/javascript" not in text
     assert len(stored("huge-output")) < 100_000

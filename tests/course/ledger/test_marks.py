@@ -6,8 +6,10 @@ import tarfile
 
 import pytest
 
+from tests.support.marking import view_of
 from tests.support.notebooks import (
     FIRST,
+    LESSONS,
     STORED,
     Notebook,
     change_points,
@@ -44,7 +46,7 @@ def test_a_mark_leaves_and_returns_with_its_answer(run, tmp_path):
     output, row = run(answered("Another answer."))
     assert "set aside, since the answer or its points changed: leakage: 1.5 of 2" in output
     assert row["total"] == "" and "set aside: leakage: 1.5 of 2, a comment" in row["notes"]
-    for_marker = (out / "autograded" / "a" / FIRST / f"{FIRST}.ipynb").read_text()
+    (for_marker,) = view_of(out, "a")["remarks"]
     assert "Name it." in for_marker and "A leak." in for_marker
     mark(out, "a", "leakage", 0.5)
     output, row = run(answered())
@@ -108,12 +110,26 @@ def test_the_marks_of_a_dropped_question_wait_for_its_return(run, tmp_path):
         assert [row["total"] for row in grades(tmp_path / "out").values()] == [total, total]
 
 
-@pytest.mark.parametrize("folder", ["records", "autograded", "source"])
-def test_marks_outlive_the_folders_other_files(folder, run, tmp_path):
+def test_the_database_alone_is_a_whole_backup(run, tmp_path):
+    out, restored = tmp_path / "out", tmp_path / "restored"
+    Notebook(LESSONS[1]).submit(tmp_path / "class", "b")
     run(answered())
-    mark(tmp_path / "out", "a", "leakage", 1.5)
-    shutil.rmtree(tmp_path / "out" / folder)
-    assert run(answered())[1]["total"] == "11.5"
+    mark(out, "a", "leakage", 1.5, "Name it.")
+    (out / "policy.toml").write_text("automatic_weight = 30\nwritten_weight = 70")
+    run(answered())
+    restored.mkdir()
+    shutil.copy(out / "gradebook.db", restored)
+    assert "A leak." in view_of(restored, "a")["answer"][0]
+    shutil.rmtree(tmp_path / "class" / "a")
+    assert "run this time: 0" in textcat("grade", tmp_path / "class", "--out", restored)
+    names = (
+        "grades.csv",
+        "marks.csv",
+        "policy.toml",
+        ".grading-seed",
+        f"feedback/a/{FIRST}/{FIRST}.html",
+    )
+    assert all((restored / name).read_bytes() == (out / name).read_bytes() for name in names)
 
 
 @pytest.mark.slow
@@ -164,7 +180,6 @@ def test_a_damaged_folder_of_format_1_loses_no_mark(lost, format_1, quick_runner
 def test_format_1_says_what_an_upgrade_changed(format_1, quick_runner):
     record = format_1 / "records" / FIRST / "13.json"
     record.write_text(record.read_text().replace('"points": 4.0', '"points": 3.0'))
-    mark(format_1, "13", "leakage", 2)
     output = textcat("grade", format_1.parent / "lab1.zip", "--out", format_1)
     assert f"roerob (13), {FIRST}: automatic points 9 -> 10" in output
 

@@ -157,5 +157,5 @@ Teilnehmer 3;Cy;Ingestuurd - 2 dagen te laat;;14,00;Ja
     output, filled = grade(tmp_path, archive, export, "--column", "Bewertung")
     assert [row[3] for row in csv.reader(io.StringIO(filled))][1:] == ["10,00", "", "0,00"]
     assert [row["late"] for row in grades(tmp_path / "out").values()] == ["late", "", "unknown"]
-    assert "2: is locked" in output
+    assert "Bo (2): is locked" in output
     assert "before the feedback zip" in output and "skip a grade of 0" in output

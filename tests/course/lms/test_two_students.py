@@ -59,8 +59,17 @@ def layout(rng):
 
 def test_files_whose_names_point_to_different_people_are_never_one_students():
     rng, graded = random.Random(0), 0
-    for _ in range(150):
+    for _ in range(300):
         pattern, names = layout(rng), rng.sample(NAMES, rng.randrange(2, 5))
+        # Students may be known by a number alone.
+        names = rng.choice(
+            [
+                names,
+                names,
+                [str(n + 1) for n in range(len(names))],
+                [*map(str, range(400100, 400104))],
+            ]
+        )
         paths = [
             pattern.format(name=name, number=400100 + place, day=rng.randrange(1, 4))
             for place, name in enumerate(names)
@@ -70,7 +79,9 @@ def test_files_whose_names_point_to_different_people_are_never_one_students():
         except TextcatError:
             continue
         graded += 1
-        assert len(intake.submissions) == len(names), paths
+        merged = {one.owner.id for own in intake.candidates for one in own[1:]}
+        assert all(one.doubts for one in intake.submissions if one.owner.id in merged), paths
+        assert 2 * len(merged) < len(intake.submissions), paths
     assert graded > 20
 
 
@@ -91,6 +102,36 @@ def test_a_download_that_is_not_certain_is_refused(pattern, tmp_path):
     output = textcat("grade", archive, "--out", tmp_path / "out", exit_code=1)
     assert "a folder of their own" in output or "one folder a student" in output
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ("all/student_1", "all/student_2"),
+        ("all/wang_li", "all/li_wang"),
+        ("all/ann", "all/ann_lee"),
+        ("nlp_101_400101_lab", "nlp_101_400102_lab", "nlp_102_400103_lab"),
+        ("project_1_1_5001_90001_lab", "project_1_2_5002_90002_lab"),
+    ],
+)
+def test_people_who_differ_only_a_little(paths):
+    files = [file(f"{path}.ipynb", SMALL.bytes()) for path in paths]
+    with pytest.raises(UnclearDownload, match="different people"):
+        take_in(Path(__file__), files, COURSE, None)
+
+
+def test_canvas_loses_nobody_for_an_unusual_name():
+    names = "शर्माराहुल", "mu\u0308ller", "lab_pair_a", "O'Neil"
+    paths = [f"{name}_{n}_50{n}_hw1_question_1_2_x.ipynb" for n, name in enumerate(names, 11)]
+    assert students(paths) == [("Canvas", str(n)) for n in range(11, 15)]
+
+
+def test_two_uploads_by_one_of_canvass_students_are_no_doubt():
+    names = "ann_11_500_lab", "bo_12_501_lab_first", "bo_12_502_lab_corrected"
+    intake = take_in(
+        Path(__file__), [file(f"{n}.ipynb", SMALL.bytes()) for n in names], COURSE, None
+    )
+    assert [one.doubts for one in intake.submissions] == [[], []]
 
 
 def test_one_odd_folder_among_many_is_held(tmp_path, quick_runner):

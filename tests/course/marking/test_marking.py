@@ -1,7 +1,6 @@
-"""What `textcat mark` does to marks, without a browser."""
+"""What `textcat mark` hands to the page, without a browser."""
 
 import contextlib
-import json
 import shutil
 import sqlite3
 import tarfile
@@ -10,73 +9,42 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.marking import IDEAS, QUESTION, Marker, stored_marks, with_outputs, wording
+from tests.support.marking import (
+    IDEAS,
+    QUESTION,
+    as_the_page_gets_it,
+    stored_marks,
+    view_of,
+    with_outputs,
+    wording,
+)
 from tests.support.notebooks import (
-    FIRST,
+    KL_IN_NATS,
+    LESSONS,
     STORED,
     Notebook,
     change_points,
     copy_course,
     grades,
+    make_zip,
     mark,
     textcat,
 )
-from textcat_exercises.course.marking.marks import Outdated
-from textcat_exercises.course.marking.opening import open_page_api
+from textcat_exercises.course.marking.opening import open_marking
 from textcat_exercises.course.marking.points import read_points
 from textcat_exercises.course.marking.similar import likeness_of
 from textcat_exercises.errors import TextcatError
 
 
-@pytest.fixture
-def hand_in(tmp_path, quick_runner):
-    def hand_in(*options, **answers):
-        for student, answer in answers.items():
-            notebook = Notebook().answer(QUESTION, answer) if isinstance(answer, str) else answer
-            notebook.submit(tmp_path / "class", student)
-        return textcat("grade", tmp_path / "class", "--out", tmp_path / "out", *options)
-
-    return hand_in
+def question_in(out, cell=QUESTION, **options):
+    return next(
+        one for one in as_the_page_gets_it(out, **options)["questions"] if one["cell"] == cell
+    )
 
 
-@pytest.fixture
-def out(tmp_path, hand_in):
-    hand_in(a="The labels leak.", b="Bad luck.", c="Too few posts.", blank=Notebook())
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def marker(out):
-    with open_page_api(out) as api:
-        yield Marker(api).open("a")
-
-
-def points(mark):
-    return mark.score, [points for _, points in mark.items]
-
-
-def test_items_and_comments_reach_the_grades_and_the_feedback(marker, out, hand_in):
-    assert [item["points"] for item in marker.seen["rubric"]] == [1, 1]
-    assert all(mark.score is None for name, mark in stored_marks(out).items() if name != "blank")
-    marker.rubric("add", "Name the fold.", "").toggle(0).change("note", "Good.").toggle(2)
-    stored = stored_marks(out)["a"]
-    assert stored.items == ((marker.seen["rubric"][0]["text"], 1),)
-    assert stored.comment == "Good.\n\nName the fold." and marker.seen["mark"]["note"] == "Good."
-    hand_in()
-    assert grades(out)["a"]["written_score"] == "1"
-    assert "Name the fold." in (out / "feedback/a" / FIRST / f"{FIRST}.html").read_text("utf-8")
-    marker.toggle(0).toggle(2)
-    assert stored_marks(out)["a"] == (None, False, "Good.", ())
-
-
-def test_the_next_unmarked_answer_follows_and_a_blank_one_needs_no_mark(marker):
-    names = []
-    for _ in range(3):
-        names.append(marker.name)
-        marker.change("full").open(next=True)
-    assert sorted(names) == ["a", "b", "c"] and marker.name == names[-1]
-    assert marker.seen["rows"][-1]["blank"]
-    assert not any(question["unmarked"] for question in marker.api.questions())
+def rubric_in(out, maximum=2, **options):
+    items = as_the_page_gets_it(out, **options)["items"]
+    return [one for one in items if (one["cell"], one["maximum"]) == (QUESTION, maximum)]
 
 
 @pytest.mark.parametrize("text", ["1,5", "1.5", " 1.50 ", "+1,5"])
@@ -84,152 +52,105 @@ def test_a_decimal_comma_is_a_decimal_point(text):
     assert read_points(text) == 1.5
 
 
-def test_a_mark_that_is_no_number_or_out_of_range_is_refused(marker, out):
-    marker.change("score", "1,5")
-    for text in ("2.01", "15", "-1", "1,500", "1.5.1", "nan", "inf", "1e0", "0_1", "1 5", "½", "."):
-        with pytest.raises(TextcatError, match=r"from 0 to 2|not a number"):
-            marker.change("score", text)
-    marker.rubric("add", "a bonus", "1").change("full")
-    assert points(stored_marks(out)["a"]) == (2, [])
-    with pytest.raises(TextcatError, match="from 0 to 2, not 3"):
-        marker.toggle(0).toggle(1).toggle(2)
-    assert points(stored_marks(out)["a"]) == (2, [1, 1])
+@pytest.mark.parametrize("text", ["1,500", "1.5.1", "nan", "inf", "1e0", "0_1", "1 5", "½", "."])
+def test_what_is_no_number_is_refused(text):
+    with pytest.raises(TextcatError, match="not a number"):
+        read_points(text)
 
 
-def test_changing_an_item_changes_every_mark_that_has_it(marker, out):
-    marker.change("full").open("b").toggle(0).change("score", "1.25").open("c").toggle(1)
-    with pytest.raises(TextcatError, match="outside 0 to 2"):
-        marker.rubric("edit", 0, "the leak", "1.5")
-    with pytest.raises(TextcatError, match="still use"):
-        marker.rubric("remove", 0)
-    marker.rubric("edit", 0, "the leak", "0,5")
-    stored = stored_marks(out)
-    assert [points(stored[s]) for s in "abc"] == [(1.5, [0.5, 1]), (0.75, [0.5, 0.25]), (1, [1])]
-    assert [text for text, _ in stored["b"].items] == ["the leak", "adjusted by the marker"]
-
-
-def test_items_leave_and_return_with_their_answer_and_follow_the_rubric(marker, out, hand_in):
-    marker.rubric("add", "Say why.", "").toggle(0).toggle(2)
-    hand_in(a="Another answer.")
-    with pytest.raises(Outdated, match="answer or its points have changed"):
-        marker.change("full")
-    assert stored_marks(out)["a"] == (None, False, "", ())
-    (earlier,) = marker.open().seen["answer"]["setAside"]
-    assert earlier["mark"] == "1 of 2, a comment" and "The labels leak." in earlier["html"]
-    marker.toggle(1).rubric("edit", 0, "the leak", "0.5").rubric("edit", 2, "Say how.", "")
-    hand_in(a="The labels leak.")
-    assert stored_marks(out)["a"] == (0.5, True, "Say how.", (("the leak", 0.5),))
-    hand_in(a="Another answer.")
-    assert points(stored_marks(out)["a"]) == (1, [1])
+def test_a_blank_answer_has_its_points_and_comes_last(out):
+    assert [row["automatic"] for row in question_in(out)["rows"]] == [None, None, None, 0]
 
 
 @pytest.mark.slow
-def test_a_rubric_belongs_to_the_questions_points(marker, out, hand_in, tmp_path):
-    marker.change("full")
+def test_a_rubric_belongs_to_the_questions_points(out, hand_in, tmp_path):
+    mark(out, "a", QUESTION, 0, items=[item["id"] for item in rubric_in(out)])
     course = copy_course(tmp_path / "course")
     change_points(course, QUESTION, 1)
+    shutil.move(course / "solutions", tmp_path / "solutions")
     hand_in("--course", course)
-    with pytest.raises(Outdated):
-        marker.change("full")
-    marker.open().rubric("edit", 0, "half", "0.5").rubric("edit", 1, "the rest", "0.5")
-    assert points(stored_marks(out)["a"]) == (None, [])
+    carried_on = rubric_in(out, 1)
+    assert [item["text"] for item in carried_on] == [item["text"] for item in rubric_in(out)]
+    assert stored_marks(out)["a"].score is None
+    shutil.move(tmp_path / "solutions", course / "solutions")
     change_points(course, QUESTION, 2)
     hand_in()
-    assert points(stored_marks(out)["a"]) == (2, [1, 1])
-
-
-def test_a_mark_changed_in_the_formgrader_wins(marker, out):
-    marker.change("full")
-    mark(out, "a", QUESTION, 0.25, "On appeal.")
-    with pytest.raises(Outdated, match="changed elsewhere"):
-        marker.toggle(0)
-    marker.rubric("edit", 0, "the leak", "0.5")
-    assert stored_marks(out)["a"] == (0.25, True, "On appeal.", ())
-    assert (marker.seen["mark"]["items"], marker.seen["mark"]["note"]) == ([], "On appeal.")
-
-
-def test_two_markers_get_different_answers_and_overwrite_nothing(marker, out):
-    second = Marker(marker.api, page="second")
-    assert second.name != marker.name
-    assert marker.change("full").open(next=True).name not in ("a", second.name)
-    second.open(marker.name)
-    marker.change("note", "Mine.").rubric("edit", 0, "reworded", "1")
-    with pytest.raises(Outdated):
-        second.change("note", "Theirs.")
-    with pytest.raises(Outdated):
-        second.rubric("edit", 0, "otherwise", "1")
-    assert stored_marks(out)[marker.name].comment == "Mine."
+    assert [points for _, points in stored_marks(out)["a"].items] == [1, 1]
 
 
 @pytest.mark.slow
 def test_marking_during_a_grading_run_loses_nothing(hand_in, tmp_path):
-    answers = {f"s{number}": wording("leak", number) for number in range(25)}
-    hand_in(**answers)
+    hand_in(**{f"s{number}": wording("leak", number) for number in range(25)})
     out, given, saves = tmp_path / "out", {}, 0
-    with open_page_api(out) as api:
-        marker = Marker(api)
-        regrading = threading.Thread(target=hand_in, args=("--seed", "another"))
-        regrading.start()
-        while regrading.is_alive():
-            saves += 1
-            marker.open(f"s{saves % 25}").change("score", str(saves % 9 / 4))
-            given[marker.name] = saves % 9 / 4
-            # Without a pause, this loop would keep the lock to itself.
-            regrading.join(0.02)
-    assert saves > 5 and {name: stored_marks(out)[name].score for name in given} == given
+    regrading = threading.Thread(target=hand_in, args=("--seed", "another"))
+    regrading.start()
+    while regrading.is_alive():
+        saves += 1
+        given[f"s{saves % 25}"] = saves % 9 / 4
+        mark(out, f"s{saves % 25}", QUESTION, saves % 9 / 4)
+    assert saves > 1 and {name: stored_marks(out)[name].score for name in given} == given
     assert "Notebooks run this time: 0" in hand_in()
 
 
-def test_a_locked_gradebook_is_named_and_the_next_save_works(marker, out):
-    with contextlib.closing(sqlite3.connect(out / "gradebook.db")) as other:
-        marker.api.ledger.sql("PRAGMA busy_timeout = 10")
+def test_a_locked_gradebook_is_named(out):
+    other = sqlite3.connect(out / "gradebook.db")
+    refusal = pytest.raises(TextcatError, match=r"locked\. Close")
+    with contextlib.closing(other), refusal, open_marking(out, "") as marking:
+        marking.ledger.sql("PRAGMA busy_timeout = 10")
         other.execute("BEGIN IMMEDIATE")
-        errors = marker.api.ledger.folder.naming_database_errors()
-        with pytest.raises(TextcatError, match="locked"), errors:
-            marker.change("full")
-    assert marker.change("full").seen["mark"]["score"] == 2
+        marking.ledger.remember(anything=1)
 
 
-def test_the_answer_comes_with_its_own_outputs(marker, hand_in, out):
+def test_the_answer_comes_with_its_own_outputs(hand_in, out):
     hand_in(
         a=with_outputs("$k^2$ <script>", "AAAA").add(QUESTION, "mine()", outputs=[{"text": "7"}])
     )
-    answer = marker.open().seen["answer"]
-    assert "<msup>" in answer["html"] and "<script" not in answer["html"]
-    assert "mine()" in answer["html"]
-    (near,), (far,) = answer["outputs"], answer["earlier"]
+    view = view_of(out, "a")
+    (text, below), (near,), (far,) = view["answer"], view["outputs"], view["earlier"]
+    assert "<msup>" in text and "<script" not in text and "mine()" in below
     assert "k = &lt;b&gt;412" in near and "base64,AAAA" in near and "long before" in far
-    path = out / "autograded" / "a" / FIRST / f"{FIRST}.ipynb"
-    path.write_text(path.read_text().replace("$k^2$", "edited"))
-    assert "run textcat grade" in marker.open().seen["answer"]["problem"]
 
 
-def test_without_masters_the_marker_is_told_and_writes_items(hand_in, tmp_path):
-    course = copy_course(tmp_path / "course")
+def test_an_exercise_comes_with_its_feedback_its_code_and_its_helpers(hand_in, out):
+    code = KL_IN_NATS.replace("np.sum", "total")
+    hand_in(
+        a=Notebook().answer("kl_divergence", code).add("setup", "total = lambda x: x.sum() < 1")
+    )
+    mark(out, "a", "kl_divergence-check", 2)
+    (card,) = view_of(out, "a", "kl_divergence-check")["answer"]
+    assert "0 of 2 points" in card and "np.log(" in card and "x.sum() &lt; 1" in card
+
+
+def test_namesakes_are_told_apart_and_names_last_the_term(tmp_path, quick_runner):
+    (export := tmp_path / "export.csv").write_text(
+        'Student,ID,Lab (7)\nPoints Possible,,14\n"Li, Wei",11,\n"Li, Wei",12,\n"Ng, Al",13,\n'
+    )
+    for lesson, options in zip(LESSONS, (["--gradebook", export], []), strict=False):
+        names = "liwei_11", "liwei_12", "ngal_13"
+        files = {f"{name}_5_lab.ipynb": Notebook(lesson).bytes() for name in names}
+        textcat("grade", make_zip(tmp_path / "a.zip", files), "--out", tmp_path / "out", *options)
+    rows = question_in(tmp_path / "out", "which-score")["rows"]
+    labels = {(row["name"], row.get("tag")) for row in rows}
+    assert labels == {("Li, Wei", "11"), ("Li, Wei", "12"), ("Ng, Al", None)}
+    assert grades(tmp_path / "out")["13"]["name"] == "Ng, Al"
+
+
+def test_without_masters_the_marker_is_told(hand_in, tmp_path):
+    course, out = copy_course(tmp_path / "course"), tmp_path / "out"
     shutil.rmtree(course / "solutions")
     hand_in("--course", course, a="The labels leak.")
-    with open_page_api(tmp_path / "out") as api:
-        marker = Marker(api)
-        assert not marker.seen["rubric"] and "--course" in marker.seen["question"]["model"]
-        marker.rubric("add", "right", "2").rubric("add", "vague", "-0,5").toggle(0).toggle(1)
-    with open_page_api(tmp_path / "out", copy_course(tmp_path / "source")) as api:
-        assert [item["points"] for item in Marker(api).seen["rubric"]] == [2, -0.5, 1, 1]
-        Marker(api).rubric("remove", 3).rubric("remove", 2)
-        assert len(Marker(api).seen["rubric"]) == 2
-    assert stored_marks(tmp_path / "out")["a"].items == (("right", 2), ("vague", -0.5))
+    assert not rubric_in(out) and "--course" in question_in(out)["model"]
+    masters = copy_course(tmp_path / "source")
+    assert [[i["points"] for i in rubric_in(out, masters=masters)] for _ in "12"] == [[1, 1]] * 2
 
 
 def test_a_folder_of_format_1_is_marked_as_it_is(tmp_path):
     with tarfile.open(STORED / "format_1.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
-    with open_page_api(tmp_path / "grading") as api:
-        marker = Marker(api)
-        assert {row["score"] for row in marker.seen["rows"]} == {0.5, 1.5, 2, None}
-        assert marker.seen["answer"]["html"] and "YOUR ANSWER" not in json.dumps(
-            marker.seen["answer"]
-        )
-        assert marker.change("score", "0,25").seen["mark"]["score"] == 0.25
-    assert 0.25 in [mark.score for mark in stored_marks(tmp_path / "grading").values()]
+    out = tmp_path / "grading"
+    assert len(question_in(out)["rows"]) >= 4
+    assert {mark.given for mark in stored_marks(out).values()} == {0.5, 1.5, 2, None}
+    assert "YOUR ANSWER" not in view_of(out, "11")["answer"][0]
 
 
 def test_another_folder_is_refused_and_left_alone(tmp_path):

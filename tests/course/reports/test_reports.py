@@ -4,12 +4,13 @@ import re
 import pytest
 
 from tests.support.browser import jupyter_page
-from tests.support.notebooks import FIRST, Notebook, grades, make_zip, mark, textcat
+from tests.support.notebooks import FIRST, Notebook, feedback, grades, make_zip, mark, textcat
 from textcat_exercises.checking import Result
 from textcat_exercises.course.notebook.lessons import exercise_of, grade_id, points_of
 from textcat_exercises.course.runner.results import Runner
 
 KL = "kl_divergence"
+COMMENT = "2*3*4, __init__, $5 or $10\n<b>Next</b> time"
 RESULTS = {
     "Ann": {"mistake": "nats for bits", "line": 2, "source": "def f():\n    return <1>\n# end"},
     "Bo": {"mistake": "nats for bits", "personal_id": "same"},
@@ -43,9 +44,9 @@ def out(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Runner, "results", results)
         textcat("grade", archive, "--out", folder / "out")
-        mark(folder / "out", "1", "leakage", 1.5, "Name *what* leaks.")
-        mark(folder / "out", "2", f"{KL}-check", 1.5)
-        mark(folder / "out", "2", KL, comment="Only the base.")
+        mark(folder / "out", "1", "leakage", 1.5, COMMENT)
+        mark(folder / "out", "2", f"{KL}-check", 1.5, "Only the base.")
+        mark(folder / "out", "3", "leakage", 0)
         textcat("grade", archive, "--out", folder / "out", "--gradebook", sheet)
     return folder / "out"
 
@@ -74,11 +75,7 @@ def test_overrides_count_and_every_student_has_a_row(out):
     assert any(text.startswith(f"{KL} 0% 0.25 of 2") for text in texts)
     assert "Ann 0 2 4 2 1.5 9.5" in texts and "Bo same 1.5 2 4 2 1 to mark" in texts
     row = grades(out)["2"]
-    assert list(row.items())[-5:-2] == [
-        ("notes", row["notes"]),
-        (KL, "1.5"),
-        ("contingency_table", "2"),
-    ]
+    assert list(row.items())[-4:-2] == [(KL, "1.5"), ("contingency_table", "2")]
 
 
 def test_two_students_with_one_id_are_flagged(out):
@@ -91,8 +88,17 @@ def test_a_feedback_page(out):
     assert "9.5 of 14" in ann and "19 of 28" in ann and "gradebook" not in bo
     assert "<mark>  2 ▶     return &lt;1&gt;</mark>" in ann
     assert "earning from noise" in ann and "<strong>leaks</strong>" in ann and "<math" in ann
-    assert "<em>what</em>" in ann and "<script" not in ann
+    assert html.escape(COMMENT) in ann and "<script" not in ann
     assert "1.5 of 2 points" in bo and "0 of 2 points" not in bo and "Only the base." in bo
+
+
+def test_no_points_come_with_the_question_and_what_was_missed(out):
+    page = feedback(out, "3")
+    assert (
+        "Why does ranking" in page and "Missed: the held-out labels leak into the selection" in page
+    )
+    # Their other answer is blank, and earns no look at its rubric.
+    assert page.count("Missed") == 1 and "Missed" not in feedback(out, "4")
 
 
 def test_the_links_work_inside_jupyterlab(out, chromium):

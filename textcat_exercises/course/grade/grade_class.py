@@ -7,12 +7,14 @@ from filelock import FileLock, Timeout
 
 from ...errors import TextcatError
 from ..ledger.folder import GradingFolder
-from ..ledger.ledger import Ledger
+from ..ledger.ledger import EVERY_LESSON, Ledger
 from ..ledger.opening import open_ledger
 from ..lms.download import open_files
+from ..reports.changes import note_as_told
+from ..reports.copied_work import compare_class
 from ..reports.pages import write_reports
 from ..runner.results import Runner
-from ..runner.seed import grading_seed
+from ..runner.seed import grading_seed, seed_text
 from . import roster
 from .plan import GradingPlan, Request, plan_run
 from .queue import Queue
@@ -25,14 +27,14 @@ def grade_class(request: Request) -> Iterator[Summary]:
     """The changes count as told only once the caller is through with the summary."""
     with open_files(request.source) as files:
         plan = plan_run(request, files)
-        with _lock(plan.folder), _runner(plan) as runner, _ledger(plan) as ledger:
-            regraded = _run_changed_notebooks(plan, runner, ledger)
+        with _lock(plan.folder), _ledger(plan) as ledger:
+            regraded = _run_changed_notebooks(plan, ledger)
             _enter_roster(plan, ledger)
             summary = summarize(plan, ledger, regraded)
             update_upload(plan, ledger, summary)
-            write_reports(plan.folder, summary.renewed, summary.untouched, plan.intake.skipped)
+            _write_reports(plan, ledger, summary)
             yield summary
-            _note_as_told(ledger, summary)
+            note_as_told(ledger, summary.everyone)
 
 
 @contextlib.contextmanager
@@ -45,22 +47,22 @@ def _lock(folder: GradingFolder) -> Iterator[None]:
         raise TextcatError(f"Another `textcat grade` is at work in {folder.root}.") from error
 
 
-def _runner(plan: GradingPlan) -> Runner:
-    request = plan.request
-    private = [request.source, request.out, plan.course.root]
-    return Runner(plan.lessons, grading_seed(request.out, request.seed), plan.limits, private)
-
-
 @contextlib.contextmanager
 def _ledger(plan: GradingPlan) -> Iterator[Ledger]:
-    with open_ledger(plan.folder) as ledger:
-        ledger.remember(**plan.settings)
+    chosen = plan.request.seed
+    with open_ledger(plan.folder, plan.course) as ledger:
+        known = plan.folder.settings.get("seed") if chosen is None else chosen
+        ledger.remember(seed=seed_text(plan.folder.root, known), **plan.settings)
+        plan.policy.keep(ledger)
         yield ledger
 
 
-def _run_changed_notebooks(plan: GradingPlan, runner: Runner, ledger: Ledger) -> int:
-    queue = Queue(ledger, runner, plan.request.jobs)
-    return sum(queue.grade(lesson, plan.intake) for lesson in plan.lessons)
+def _run_changed_notebooks(plan: GradingPlan, ledger: Ledger) -> int:
+    request = plan.request
+    private = [request.source, request.out, plan.course.root]
+    with Runner(plan.lessons, grading_seed(request.out), plan.limits, private) as runner:
+        queue = Queue(ledger, runner, request.jobs)
+        return sum(queue.grade(lesson, plan.intake) for lesson in plan.lessons)
 
 
 def _enter_roster(plan: GradingPlan, ledger: Ledger) -> None:
@@ -69,7 +71,10 @@ def _enter_roster(plan: GradingPlan, ledger: Ledger) -> None:
         roster.take_roster(ledger, plan.lessons[0], plan.request.sheet, plan.matches)
 
 
-def _note_as_told(ledger: Ledger, summary: Summary) -> None:
-    for work in summary.renewed:
-        work.reported = work.standing
-    ledger.save(summary.renewed)
+def _write_reports(plan: GradingPlan, ledger: Ledger, summary: Summary) -> None:
+    ledger.write_note(EVERY_LESSON, "skipped", dict(plan.intake.skipped))
+    for lesson in plan.lessons:
+        works = [work for work in summary.works if work.lesson.name == lesson.name]
+        if pairs := compare_class(ledger, plan.course, lesson, works):
+            summary.notices.append(f"Pairs with much in common, in the report: {pairs}.")
+    summary.notices += write_reports(ledger, summary.everyone, plan.intake.lessons)

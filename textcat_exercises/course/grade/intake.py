@@ -25,8 +25,8 @@ class Intake:
     students: dict[str, Owner] = field(default_factory=dict)
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Each file that is not graded, and why."""
-    mix_ups: list[str] = field(default_factory=list)
-    """For each submission, why it may be several people's. Mostly that is empty."""
+    candidates: list[list[Submission]] = field(default_factory=list)
+    """For each submission, the readable notebooks that it was chosen from."""
 
 
 def identity(files: list[File]) -> str:
@@ -51,7 +51,7 @@ def take_in(source: Path, files: list[File], course: Course, only: str | None) -
         _sort_folders(intake, handed_in, source, course, only)
     else:
         _sort_assignment(intake, handed_in, counts, only)
-    different_people.refuse_if_usual(intake.mix_ups)
+    different_people.refuse_if_usual(intake.candidates)
     intake.skipped = list(dict(intake.skipped).items())
     return intake
 
@@ -150,8 +150,8 @@ def _add(
 ) -> None:
     chosen, passed_over = choose(owner, lesson, own, strays)
     if readable := [one for one in own if one.repaired]:
-        intake.mix_ups.append(different_people.doubt_about(readable))
-        chosen.doubts += filter(None, intake.mix_ups[-1:])
+        intake.candidates.append(readable)
+        chosen.doubts += filter(None, [different_people.doubt_about(readable)])
     intake.submissions.append(chosen)
     intake.skipped += passed_over
 

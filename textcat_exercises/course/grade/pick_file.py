@@ -19,6 +19,8 @@ from ..notebook.which_lesson import recognise
 SAME_TIME_SECONDS = 60
 # In bytes. A shorter text is a remark, such as "Sorry", and no answer.
 SHORTEST_TEXT = 20
+# In bytes. Larger data is left in the download, or a corpus could be stored once for each student.
+LARGEST_DATA = 1_000_000
 DATA = ".py", ".pyc", ".csv", ".tsv", ".json", ".npy", ".npz", ".pkl", ".pickle", ".joblib"
 
 
@@ -37,10 +39,13 @@ class Submission:
     """It was meant to be a notebook, or to hold one."""
     is_document: bool = False
     """It is no lesson, but may hold written answers."""
+    is_own_data: bool = False
+    """It is code or data that the course did not hand out."""
     doubts: list[str] = field(default_factory=list)
     """Why this may be the wrong file, or the wrong lesson."""
     documents: list[File] | None = None
     """The documents that came with it; None for a copy that was kept from an earlier download."""
+    other_files: list[File] = field(default_factory=list)
 
     @property
     def path(self) -> PurePosixPath:
@@ -99,8 +104,11 @@ def _other_file(file: File, owner: Owner, course: Course, problem: str) -> Submi
     is_hidden = any(part.startswith((".", "__")) for part in file.path.parts)
     is_data = file.path.suffix.lower() in DATA
     is_remark = file.size < SHORTEST_TEXT and file.path.suffix.lower() in (".txt", ".html", ".md")
-    is_document = file.size > 0 and not (is_ours or is_hidden or is_data or is_remark)
-    return Submission(owner, "", file, problem=problem, is_document=is_document)
+    found = Submission(owner, "", file, problem=problem)
+    if file.size > 0 and not (is_ours or is_hidden):
+        found.is_document = not (is_data or is_remark)
+        found.is_own_data = not found.is_document and file.size <= LARGEST_DATA
+    return found
 
 
 def _guess_lesson(file: File, start: bytes, course: Course) -> str:
@@ -119,11 +127,12 @@ def choose(
     best = _latest([one for one in readable if one.attempts == most]) if readable else None
     failure = _failure(best, own, strays)
     if failure:
-        held = f"was held back: {failure.problem}"
-        return replace(failure, lesson=lesson), [(str(o.path), o.problem or held) for o in own]
+        why = f"was not graded: {failure.problem}"
+        return replace(failure, lesson=lesson), [(str(o.path), o.problem or why) for o in own]
     if not best:
         return Submission(owner, lesson), [(str(one.path), one.problem) for one in own]
     best.documents = [one.file for one in own if one.is_document and one.file]
+    best.other_files = [one.file for one in own if one.is_own_data and one.file]
     reasons = [(str(one.path), one.problem) for one in own if one.problem]
     for other in (one for one in readable if one is not best):
         why = "has more answers" if most > other.attempts else "is later"

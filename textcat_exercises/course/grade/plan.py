@@ -10,6 +10,7 @@ from ..lms.download import File
 from ..lms.sheet import Sheet
 from ..notebook.fit_to_grade import require_fit_to_grade
 from ..notebook.lessons import Course, Lesson
+from ..policy.policy_file import Policy
 from ..reports.pages import GRADES
 from ..reports.stale_upload import OUTDATED, UPLOAD
 from ..runner.limits import Limits
@@ -40,6 +41,7 @@ class GradingPlan:
     course: Course
     lessons: list[Lesson]
     limits: Limits
+    policy: Policy
     intake: Intake
     """Each student's one file for each lesson, recognised and repaired."""
     matches: roster.Matches
@@ -52,6 +54,8 @@ def plan_run(request: Request, files: list[File]) -> GradingPlan:
     _refuse_overlap(request)
     folder = GradingFolder(request.out)
     course, stored = folder.course(request.course), folder.settings
+    policy = Policy(folder)
+    policy.require_lessons_among(course.lessons)
     download, downloads = identity(files), stored.get("downloads", {})
     named = {download: course.lesson(request.lesson).name} if request.lesson else {}
     intake = take_in(request.source, files, course, (downloads | named).get(download))
@@ -69,7 +73,7 @@ def plan_run(request: Request, files: list[File]) -> GradingPlan:
         settings["course"] = folder.whereabouts(request.course)
     if request.no_sandbox:
         settings["no_sandbox"] = True
-    return GradingPlan(request, folder, course, lessons, limits, intake, matches, settings)
+    return GradingPlan(request, folder, course, lessons, limits, policy, intake, matches, settings)
 
 
 def _limits(request: Request, stored: Limits) -> Limits:
@@ -100,5 +104,3 @@ def _refuse_overlap(request: Request) -> None:
         raise TextcatError(
             f"{sheet.table.path} is written by this command. Pass the LMS's own export."
         )
-    if any(source.is_relative_to(out / name) for name in ("autograded", "source", "records")):
-        raise TextcatError(f"{request.source} is written by this command, so it cannot be graded.")

@@ -1,6 +1,7 @@
 """Bringing the ledger up to date with a download: only what has changed is run."""
 
 import hashlib
+import io
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -9,11 +10,9 @@ from tqdm import tqdm
 
 from ...cache import code_version
 from ...checking import Result
-from ...files import write_atomically
 from ..ledger.ledger import Ledger
 from ..ledger.work import Work
 from ..lms.download import File
-from ..notebook.copied_answers import copied_answers
 from ..notebook.lessons import Lesson
 from ..notebook.reading import Unreadable, read_cells
 from ..notebook.repair import repair
@@ -60,11 +59,9 @@ class Queue:
 
     def _stored(self, work: Work) -> Submission | None:
         """The earlier file of a student who is not in this download, if it must be run again."""
-        path = self.ledger.folder.submitted_notebook(work)
-        if not path.exists():
+        if not (content := self.ledger.submitted(work)):
             return None
-        content = path.read_bytes()
-        file = File(PurePosixPath(work.file), len(content), 0, lambda: path.open("rb"))
+        file = File(PurePosixPath(work.file), len(content), 0, lambda: io.BytesIO(content))
         one = Submission(work.owner, work.lesson.name, file, doubts=work.doubts)
         one.digest = hashlib.sha256(content).hexdigest()
         if self._is_current(work, one):
@@ -72,7 +69,7 @@ class Queue:
         try:
             one.repaired = repair(work.lesson, read_cells(content))
         except Unreadable:
-            one.problem = f"the copy in {path.parent} is damaged; grade its download again"
+            one.problem = "its stored copy cannot be read; grade its download again"
         return one
 
     def _fingerprint(self, lesson: Lesson, one: Submission) -> str:
@@ -83,7 +80,7 @@ class Queue:
         is_alike = work.fingerprint == self._fingerprint(work.lesson, one)
         # The library may be there by now, or the machine quiet.
         may_recover = any(work.results[cell].obstacle for cell in work.held.keys() & work.results)
-        return is_alike and not may_recover and self.ledger.folder.graded_notebook(work).exists()
+        return is_alike and not may_recover and self.ledger.has_notebook(work)
 
     def _results(self, lesson: Lesson, one: Submission) -> dict[str, Result]:
         assert one.repaired
@@ -100,15 +97,12 @@ class Queue:
         work.fingerprint, work.problem = self._fingerprint(work.lesson, one), ""
         work.repairs, work.blank = repaired.repairs, repaired.blank
         work.remarks = repaired.remarks
-        work.copies = copied_answers(repaired.notebook)
-        write_atomically(self.ledger.folder.submitted_notebook(work), one.file.read())
-        self.ledger.enter(self._described(work, one), repaired.notebook)
+        self.ledger.enter(self._described(work, one), one.file.read(), repaired.notebook)
 
     def _withdraw(self, work: Work, one: Submission, problem: str) -> None:
         """The marks stay, in case the same answers come back."""
-        work.fingerprint, work.problem, work.results, work.copies = "", problem, {}, []
-        self.ledger.folder.submitted_notebook(work).unlink(missing_ok=True)
-        self.ledger.enter(self._described(work, one), None)
+        work.fingerprint, work.problem, work.results = "", problem, {}
+        self.ledger.withdraw(self._described(work, one))
 
     def _described(self, work: Work, one: Submission) -> Work:
         # In Moodle, a team can have the number of a participant who was listed as absent.
@@ -118,6 +112,7 @@ class Queue:
         work.file = str(one.path) if one.repaired else ""
         if one.documents is not None:
             work.documents = {self._kept(file): file.path.name for file in one.documents}
+            work.other_files = {self._kept(file): file.path.name for file in one.other_files}
         if one.repaired:
             work.loose = one.repaired.loose
             work.unsure = doubts_about(work.results, one.repaired, [*work.documents.values()])
@@ -130,6 +125,5 @@ class Queue:
         except Unreadable:
             return hashlib.sha256(ascii((document.path, document.size)).encode()).hexdigest()[:16]
         name = hashlib.sha256(content).hexdigest()[:16]
-        if not self.ledger.folder.document(name).exists():
-            write_atomically(self.ledger.folder.document(name), content)
+        self.ledger.keep_document(name, content)
         return name

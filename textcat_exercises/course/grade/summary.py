@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 
 from ..ledger.ledger import Ledger
 from ..ledger.work import Work
-from ..reports.changes import changes_of
+from ..policy.applying import everyone_under, unknown_students
+from ..reports.changes import changes_in
 from .plan import GradingPlan
 
 
 @dataclass
 class Summary:
-    works: list[Work] = field(default_factory=list)
-    """Of the lessons in this download."""
-    regraded: int = 0
-    renewed: list[Work] = field(default_factory=list)
-    """Those, and the works of each other lesson in which a grade has changed since its last run."""
-    untouched: list[Work] = field(default_factory=list)
+    everyone: list[Work]
+    """Of all lessons, under the policy."""
+    works: list[Work]
+    """Those of the lessons in this download."""
+    regraded: int
     skipped: list[tuple[str, str]] = field(default_factory=list)
     """Without the files that a failed row names already."""
     changes: list[str] = field(default_factory=list)
@@ -25,19 +25,34 @@ class Summary:
 
 
 def summarize(plan: GradingPlan, ledger: Ledger, regraded: int) -> Summary:
-    works = [work for lesson in plan.lessons for work in ledger.works(lesson).values()]
-    summary, intake = Summary(works, regraded, works.copy()), plan.intake
-    for name in (name for name in ledger.lessons() if name not in intake.lessons):
-        others = list(ledger.works(plan.folder.lesson(name)).values())
-        has_changed = any(work.reported != work.standing for work in others)
-        (summary.renewed if has_changed else summary.untouched).extend(others)
+    everyone, intake = everyone_under(ledger, plan.policy), plan.intake
+    works = [work for work in everyone if work.lesson.name in intake.lessons]
+    summary = Summary(everyone, works, regraded, changes=list(changes_in(ledger, everyone)))
     if not plan.request.course and plan.folder.settings["course"]:
         summary.notices.append(f"Graded by the course in {plan.course.root}, as before.")
     failed = {str(one.path) for one in intake.submissions if one.problem}
     summary.skipped = [(path, reason) for path, reason in intake.skipped if path not in failed]
-    summary.changes = [change for work in summary.renewed for change in changes_of(work)]
     present = {(one.lesson, one.owner.id) for one in intake.submissions}
-    kept = [w for w in summary.works if w.is_graded and (w.lesson.name, w.owner.id) not in present]
-    if kept:
-        summary.notices.append(f"Not in this download, and kept from an earlier one: {len(kept)}.")
+    own = (work for work in works if work.is_graded and not work.ruling.author)
+    if kept := sum((work.lesson.name, work.owner.id) not in present for work in own):
+        summary.notices.append(f"Not in this download, and kept from an earlier one: {kept}.")
+    summary.notices += _on_the_policy(plan, ledger, works)
     return summary
+
+
+def _on_the_policy(plan: GradingPlan, ledger: Ledger, works: list[Work]) -> list[str]:
+    unknown = [
+        one for lesson in plan.lessons for one in unknown_students(ledger, plan.policy, lesson)
+    ]
+    # Without the export, it may be a student who has handed in nothing yet.
+    if unknown and plan.request.sheet:
+        raise unknown[0]
+    notices = list(map(str, unknown))
+    rules = {lesson.name: plan.policy.rules(lesson.name) for lesson in plan.lessons}
+    strict = {name for name, own in rules.items() if own.late_per_day or own.late_flat}
+    if count := sum(work.lateness == "unknown" for work in works if work.lesson.name in strict):
+        notices.append(
+            f"No late penalty for {count} of the students, since the download does not say when "
+            "they handed in, or the policy has no `due` for the lesson."
+        )
+    return notices

@@ -1,24 +1,24 @@
 """Opening a grading folder of any format."""
 
 import contextlib
+import sqlite3
 from collections.abc import Iterator
 
-from filelock import FileLock
-
-from .folder import COURSE_ID, GradingFolder
-from .format_1 import migrate
-from .gradebook import Gradebook
+from ..notebook.lessons import Course
+from .earlier_formats.migration import migrate, put_away_files
+from .folder import FORMAT, PATIENCE_SECONDS, GradingFolder
 from .ledger import Ledger
 
 
 @contextlib.contextmanager
-def open_ledger(folder: GradingFolder) -> Iterator[Ledger]:
+def open_ledger(folder: GradingFolder, course: Course | None = None) -> Iterator[Ledger]:
+    """`course` supplies the lessons of a backup from an earlier format, which lacks them."""
     folder.create()
-    with folder.naming_database_errors(), Gradebook(folder.database, COURSE_ID) as gradebook:
-        ledger = Ledger(folder, gradebook)
-        if "format" not in folder.settings:
-            # `textcat mark` and `textcat grade` may both be the first to open the folder.
-            with FileLock(folder.records / ".migration"):
-                if not ledger.sql("SELECT 1 FROM textcat_setting WHERE name = 'format'").all():
-                    migrate(ledger)
-        yield ledger
+    with folder.naming_database_errors():
+        database = sqlite3.connect(folder.database, PATIENCE_SECONDS, isolation_level=None)
+        with contextlib.closing(database):
+            ledger = Ledger(folder, database)
+            if folder.settings.get("format") != FORMAT:
+                migrate(ledger, course)
+            put_away_files(folder)
+            yield ledger

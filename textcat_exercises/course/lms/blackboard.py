@@ -40,10 +40,15 @@ def owners(files: list[File], lessons: list[str]) -> Owners | None:
             "that say whose it is are missing or unreadable."
         )
     return dict.fromkeys(file.path for file in files) | {
-        file.path: people[found["who"]]._replace(upload=int(found["when"].replace("-", "")))
+        file.path: _at(found["when"], people[found["who"]])
         for file, found in attempts.items()
         if found["who"] in people
     }
+
+
+def _at(when: str, person: Owner) -> Owner:
+    time = "{}-{}-{}T{}:{}:{}".format(*when.split("-"))
+    return person._replace(upload=int(when.replace("-", "")), time=time)
 
 
 def is_receipt(file: File) -> bool:

@@ -39,8 +39,9 @@ def _owner(path: PurePosixPath) -> Owner | None:
         return None
     month, hour = MONTHS.index(found["month"].lower()), int(found["hour"]) % 12
     hour += 12 * (found["half"] == "P")
-    when = int(f"{found['year']}{month:02}{found['day']:0>2}{hour:02}{found['minute']}")
-    return Owner(found["id"], found["who"], upload=when, system="Brightspace")
+    time = f"{found['year']}-{month + 1:02}-{found['day']:0>2}T{hour:02}:{found['minute']}"
+    upload = int(re.sub(r"\D", "", time))
+    return Owner(found["id"], found["who"], upload=upload, system="Brightspace", time=time)
 
 
 class BrightspaceExport(Sheet):

@@ -12,15 +12,17 @@ from .sheet import Line, Sheet
 from .table import CsvTable, Row, plain
 
 ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<id>anon_[A-Za-z0-9]+)_(?:(?P<upload>\d+)_)?.+")
-QUIZ = re.compile(r"(?P<name>\w*[^\W\d])(?P<id>[1-9]\d*)_question_\d+_(?P<upload>\d+)_.+")
+QUIZ = re.compile(
+    r"(?!.*_\d+_\d+_.*_question_)(?P<name>.*?[^\d_])(?P<id>[1-9]\d*)_question_\d+_(?P<upload>\d+)_.+"
+)
 IDS = re.compile(r"(?=_([1-9]\d*)_(?:([1-9]\d*)_.|(?:text|link)\.html$))")
 NUMBERED_GROUP = re.compile(r"(^|_)(group|team)$")
 # Canvas puts no date where its ids stand: 2026_10_15, 15_10_2026, 15_10_26 or 20261015_1430.
 DATE = re.compile(
     r"_(20\d\d_1?\d_\d\d?|[1-3]?\d_[1-3]?\d_(20)?[2-9]\d|20\d\d[01]\d[0-3]\d_\d{3,6})(?!\d)"
 )
-# A name that has one of these as a word is the work's, and no person's.
-WORK = re.compile(r"(^|_)(lab|hw|homework|assignment|exercise|lesson|notebook|week|0\d)\d*(_|$)")
+# Canvas takes spaces and punctuation out of a name. A zip that is not in UTF-8 puts in "?".
+NAME = re.compile(r"[^\s!-,./:->@\[-^`{-~]+")
 ASSIGNMENT = re.compile(r"(.*\S)\s*\((\d+)\)")
 # In the order and the spelling that the importer wants.
 OPTIONAL = "SIS User ID", "SIS Login ID", "Integration ID", "Root Account"
@@ -45,8 +47,13 @@ def owners(files: list[File], lessons: list[str]) -> Owners | None:
             "it. If it is the download, grade that folder itself. If not, take the numbers out of "
             "the file's name."
         )
-    uploads = Counter((owner.id, owner.upload) for owner in named if owner.upload)
-    for student, upload in (pair for pair, count in uploads.items() if count > 1):
+    # Once it is certainly Canvas's, an odd name must not lose anybody their grade.
+    found = {path: owner_of(path) if path.parent == folder else None for path in found}
+    uploads = Counter(
+        (owner.id, owner.upload) for owner in found.values() if owner and owner.upload
+    )
+    if repeated := [pair for pair, count in uploads.items() if count > 1]:
+        student, upload = repeated[0]
         raise UnclearDownload(
             f"Several files have _{student}_{upload}_ in their names. Canvas gives each file a "
             "number of its own, so these may be different students' files."
@@ -58,9 +65,8 @@ def _certain_owner(path: PurePosixPath) -> Owner | None:
     if not (owner := owner_of(path)) or owner.id.startswith("anon_"):
         return owner
     rest = path.name.removeprefix(owner.name).removeprefix("_LATE")
-    is_name = re.fullmatch(r"[\w\ufffd?-]+", owner.name) and owner.name == owner.name.lower()
-    is_work = WORK.search(owner.name) and not re.search("group|team", owner.name)
-    return owner if is_name and not is_work and not DATE.match(rest) else None
+    is_name = NAME.fullmatch(owner.name) and owner.name == owner.name.lower()
+    return owner if is_name and not DATE.match(rest) else None
 
 
 def owner_of(path: PurePosixPath) -> Owner | None:
@@ -128,8 +134,8 @@ class CanvasExport(Sheet):
         if owner.system != self.system or _is_named(lines[0], owner):
             return ""
         return (
-            f"looks like a group. Canvas's files name only {lines[0].name}, so enter the other "
-            "members' grades yourself"
+            f"looks like a group. Canvas's files name only {lines[0].name}, so list its members "
+            "in policy.toml"
         )
 
     def upload(self, grades: dict[Line, float]) -> str:

@@ -1,8 +1,14 @@
 """No LMS: one folder a student."""
 
+import contextlib
+from datetime import datetime
+
 from ...errors import TextcatError
+from ..notebook.reading import Unreadable
 from .download import File
 from .owner import Owner, Owners
+
+TIMESTAMP = "timestamp.txt"
 
 
 def owners(files: list[File], lessons: list[str], is_zip: bool) -> Owners:
@@ -18,5 +24,18 @@ def owners(files: list[File], lessons: list[str], is_zip: bool) -> Owners:
             "The zip's folder names are not in UTF-8, so the students' names cannot be read. "
             "Unpack it, and grade the folder."
         )
-    students = {path: Owner(name) for path, name in names.items() if not name.startswith(".")}
+    times = {file.path.parent: _time_in(file) for file in files if file.path.name == TIMESTAMP}
+    students = {
+        path: Owner(name, time=times.get(path.parent, ""))
+        for path, name in names.items()
+        if not name.startswith(".")
+    }
     return dict.fromkeys(paths) | students
+
+
+def _time_in(file: File) -> str:
+    """nbgrader's exchange writes it like 2027-01-15 22:59:00.123456 UTC."""
+    with contextlib.suppress(Unreadable, ValueError):
+        time = datetime.fromisoformat(file.read(first=100).decode().strip().replace(" UTC", "Z"))
+        return time.astimezone().replace(tzinfo=None).isoformat()
+    return ""

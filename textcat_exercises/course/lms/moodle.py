@@ -1,8 +1,10 @@
 """Moodle: `Name_number_assignsubmission_file`, and one assignment's grading worksheet."""
 
+import contextlib
 import re
 import unicodedata
 from collections.abc import Collection
+from datetime import datetime
 from pathlib import PurePosixPath
 
 from ...errors import TextcatError
@@ -20,6 +22,7 @@ FLAGS = {
     "late": r"\blate\b|zu spät|verspätet|en retard|\btarde\b|de retraso|\d+ \w+ después",
     "draft": r"\b(draft|entwurf|brouillon|borrador)\b",
 }
+ENGLISH_TIME = "%A, %d %B %Y, %I:%M %p"
 # Under "Grade can be changed".
 LOCKED = "no", "nein", "non", "nee", "não", "nie", "nej", "nei", "ei", "ne", "нет", "否", "いいえ"
 # What a zip that is not in UTF-8 has in place of letters outside ASCII.
@@ -82,6 +85,7 @@ class MoodleExport(Sheet):
                 row[self.column].strip().removeprefix("-"),
                 "is locked in the gradebook" if is_locked else "",
                 _flags(status),
+                _time(table.cell(row, "Last modified (submission)"), status),
             )
             self.lines.append(line)
 
@@ -147,6 +151,14 @@ def _flags(status: str) -> tuple[str, ...]:
     # In any language, lateness is a length of time.
     is_on_time = status and "late" not in flags and not re.search(r"\d", status)
     return (*flags, "on time") if is_on_time else tuple(flags)
+
+
+def _time(text: str, status: str) -> str:
+    """Under an extension that was granted in Moodle, its own word on lateness must decide."""
+    with contextlib.suppress(ValueError):
+        if "extension" not in status.casefold():
+            return datetime.strptime(plain(text), ENGLISH_TIME).isoformat()
+    return ""
 
 
 def _as_in_folder(name: str) -> str:

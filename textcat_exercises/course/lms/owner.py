@@ -27,6 +27,8 @@ class Owner(NamedTuple):
     return_as: str = ""
     """The name under which the LMS takes a feedback file for this submission."""
     system: str = "folders"
+    time: str = ""
+    """When it was handed in, in local time and ISO's form, where the download tells."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id

@@ -24,6 +24,8 @@ class Line:
     """Why no grade may be entered."""
     flags: tuple[str, ...] = ()
     """"late", "on time" and "draft", where only the export knows of them."""
+    time: str = ""
+    """As `Owner.time`."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.id})" if self.name else self.id

@@ -11,7 +11,7 @@ from .sheet import Sheet
 from .table import CsvTable
 
 SYSTEM_FILES = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)")
-NBGRADERS_FILES = "timestamp.txt", "submission_secret.txt"
+NBGRADERS_FILES = folders.TIMESTAMP, "submission_secret.txt"
 
 
 def owners_of(files: list[File], lessons: list[str], is_zip: bool) -> Owners:

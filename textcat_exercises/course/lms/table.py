@@ -1,4 +1,4 @@
-"""A gradebook export as rows and columns, however a spreadsheet has saved it."""
+"""A CSV file as rows and columns, however a spreadsheet has saved it."""
 
 import csv
 import io
@@ -16,7 +16,7 @@ Row = list[str]
 
 class CsvTable:
     def __init__(self, path: Path) -> None:
-        self.path, text = path, _read(path)
+        self.path, text = path, read_text(path)
         self.line_end = "\r\n" if "\r\n" in text else "\n"
         first = next((line for line in text.splitlines() if re.search(r"\w", line)), "")
         self.delimiter = max(",;\t", key=first.count)
@@ -95,9 +95,9 @@ def number(text: str) -> float | None:
     return float(text.replace(",", ".")) if is_number else None
 
 
-def _read(path: Path) -> str:
+def read_text(path: Path) -> str:
     if path.stat().st_size > MOST_BYTES:
-        raise TextcatError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB for a gradebook.")
+        raise TextcatError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB.")
     content = path.read_bytes()
     try:
         # Blackboard exports UTF-16.

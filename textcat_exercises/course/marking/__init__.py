@@ -1,1 +1,1 @@
-"""Marking written answers, one question at a time across the class."""
+"""The marking page, served or as packets, and the marks that come back from elsewhere."""

@@ -6,7 +6,6 @@ from ...errors import TextcatError
 
 # "1,500" is not let through, since it means 1.5 to some and 1500 to others.
 NUMBER = re.compile(r"[-+]?([0-9]{1,6}[.,]?|[0-9]{0,6}(\.[0-9]{1,4}|,[0-9]{1,2}))")
-DECIMALS = 4
 
 
 def read_points(text: str) -> float:

@@ -1,10 +1,10 @@
 """The marking page, on a Jupyter server that has its login and none of its other services."""
 
+import html
 import json
 import os
 import secrets
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from jupyter_server.base.handlers import APIHandler, JupyterHandler
@@ -13,119 +13,61 @@ from tornado import netutil, web
 from traitlets.config import Config
 
 from ...errors import TextcatError
-from . import held
-from .marks import Outdated
+from ..reports.class_report import class_report
+from ..reports.feedback import FeedbackPages
+from .opening import Marking
 from .page_api import PageApi
+from .page_html import page_html
 
 HOST, USUAL_PORT = "127.0.0.1", 8890
-PAGE = Path(__file__).with_name("page")
-TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
-NO_SCRIPTS = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'"
-OWN_SCRIPT = (
-    "default-src 'none'; img-src data:; style-src 'self' 'unsafe-inline'; script-src 'self'; "
-    "connect-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'"
-)
 
 
 class PageHandler(JupyterHandler):
+    """Every page is made when it is asked for, and states its own limits on scripts."""
+
     @property
     def content_security_policy(self) -> str:
-        return OWN_SCRIPT
+        return "frame-ancestors 'none'"
 
     @web.authenticated
-    def get(self, suffix: str | None) -> None:
-        path = PAGE / f"mark{suffix or '.html'}"
+    def get(self, *path: str) -> None:
         self.xsrf_token  # noqa: B018 (reading it sets the cookie that the page sends back)
-        self.set_header("Content-Type", f"{TYPES[path.suffix]}; charset=utf-8")
-        self.set_header("Cache-Control", "no-cache")
-        self.finish(path.read_bytes())
+        self.set_header("Cache-Control", "no-store")
+        marking: Marking = self.settings["api"].marking
+        try:
+            with marking.ledger.folder.naming_database_errors():
+                self.finish(self.page(marking, *path))
+        except TextcatError as error:
+            self.set_status(404)
+            self.finish(html.escape(str(error)))
+
+    def page(self, marking: Marking, *path: str) -> str:
+        return page_html()
 
 
-class ReportHandler(JupyterHandler, web.StaticFileHandler):
-    """Jupyter's own handler puts a page in a sandbox, where its links lose the login."""
+class ReportHandler(PageHandler):
+    def page(self, marking: Marking, *path: str) -> str:
+        return class_report(marking.ledger, marking.everyone())
 
-    @property
-    def content_security_policy(self) -> str:
-        return NO_SCRIPTS
 
-    @web.authenticated
-    def get(self, path: str, include_body: bool = True) -> Any:  # type: ignore[override]
-        self.set_header("Cache-Control", "no-cache")
-        return super().get(path, include_body)
+class FeedbackHandler(PageHandler):
+    def page(self, marking: Marking, *path: str) -> str:
+        for work in (one for one in marking.everyone() if (one.key, one.lesson.name) == path):
+            return FeedbackPages(marking.ledger, work.lesson).page(work)
+        raise TextcatError("There is no such student in this lesson.")
 
 
 class PageApiHandler(APIHandler):
     @web.authenticated
     def post(self, action: str) -> None:
         api: PageApi = self.settings["api"]
-        reply: dict[str, Any]
         try:
             with api.ledger.folder.naming_database_errors():
-                if action == "questions":
-                    reply = {"questions": api.questions(), "held": held.count(api.ledger)}
-                else:
-                    reply = getattr(api, action)(self.get_json_body())
+                reply = getattr(api, action)(self.get_json_body())
         except (TextcatError, OSError) as error:
-            self.set_status(409 if isinstance(error, Outdated) else 400)
+            self.set_status(400)
             reply = {"message": str(error)}
         self.finish(json.dumps(reply))
-
-
-class HeldHandler(JupyterHandler):
-    """Plain forms, so the page needs no script."""
-
-    @property
-    def content_security_policy(self) -> str:
-        return f"{NO_SCRIPTS}; form-action 'self'"
-
-    @web.authenticated
-    def get(self, refusal: str = "") -> None:
-        api: PageApi = self.settings["api"]
-        values = {"xsrf": self.xsrf_form_html(), "has_questions": bool(api.questions())}
-        self.set_header("Cache-Control", "no-store")
-        self.finish(held.held_page(api.ledger, refusal=refusal, **values))
-
-    @web.authenticated
-    def post(self) -> None:
-        ledger = self.settings["api"].ledger
-        fields = "lesson", "student", "cell", "version", "action", "points"
-        try:
-            with ledger.folder.naming_database_errors():
-                held.settle(ledger, {name: self.get_body_argument(name, "") for name in fields})
-        except TextcatError as error:
-            self.set_status(409 if isinstance(error, Outdated) else 400)
-            self.get(str(error))
-        else:
-            self.redirect("/held", status=303)
-
-
-class HeldNotebookHandler(JupyterHandler):
-    @property
-    def content_security_policy(self) -> str:
-        return NO_SCRIPTS
-
-    @web.authenticated
-    def get(self, lesson: str, key: str) -> None:
-        try:
-            self.finish(held.notebook_page(self.settings["api"].ledger, lesson, key))
-        except Outdated as error:
-            self.set_status(404)
-            self.finish(str(error))
-
-
-class DocumentHandler(JupyterHandler):
-    """A student's file is only ever downloaded. Shown from here, it would share our login."""
-
-    @web.authenticated
-    def get(self, stored: str, name: str) -> None:
-        path = self.settings["api"].ledger.folder.document(stored)
-        if not path.is_file():
-            self.set_status(404)
-            self.finish("This file was too large or damaged. Open it in the download.")
-            return
-        self.set_attachment_header(name)
-        self.set_header("Content-Type", "application/octet-stream")
-        self.finish(path.read_bytes())
 
 
 class MarkingServer(ServerApp):
@@ -136,11 +78,10 @@ class MarkingServer(ServerApp):
 
 
 def serve(
-    api: PageApi, port: int | None, open_browser: bool, announce: Callable[[str], None]
+    marking: Marking, port: int | None, open_browser: bool, announce: Callable[[str], None]
 ) -> None:
     """Runs until it is interrupted. `announce` gets the address once the server listens."""
-    root, token = api.ledger.folder.root.resolve(), os.environ.get("JUPYTER_TOKEN")
-    page = "/mark" if api.questions() else "/held"
+    root, token = marking.ledger.folder.root.resolve(), os.environ.get("JUPYTER_TOKEN")
     if port:
         _refuse_busy(port)
     config = Config({"IdentityProvider": {"token": token or secrets.token_hex(24)}})
@@ -149,29 +90,26 @@ def serve(
         ip=HOST,
         port=USUAL_PORT if port is None else port,
         root_dir=str(root),
-        default_url=page,
+        default_url="/mark",
         open_browser=open_browser,
         allow_root=True,
         answer_yes=True,
         log_level="ERROR",
-        tornado_settings={"api": api},
+        tornado_settings={"api": PageApi(marking)},
     )
     server.initialize([], find_extensions=False)
     server.web_app.add_handlers(
         ".*$",
         [
-            (r"/mark(\.js|\.css)?", PageHandler),
-            (r"/mark/(questions|open|look|mark|rubric)", PageApiHandler),
-            (r"/held", HeldHandler),
-            (r"/held/notebook/([^/]+)/([^/]+)", HeldNotebookHandler),
-            (r"/held/document/([0-9a-f]+)/([^/]+)", DocumentHandler),
-            (r"/(report\.html)", ReportHandler, {"path": str(root)}),
-            (r"/feedback/(.+\.html)", ReportHandler, {"path": str(root / "feedback")}),
+            (r"/mark", PageHandler),
+            (r"/mark/(sync|view|document)", PageApiHandler),
+            (r"/report\.html", ReportHandler),
+            (r"/feedback/([^/]+)/([^/]+)/[^/]+\.html", FeedbackHandler),
             # Jupyter would serve the whole folder here, with the seed of the hidden inputs.
             (r"/files/.*", web.ErrorHandler, {"status_code": 404}),
         ],
     )
-    address = f"http://{HOST}:{server.port}{page}?token={server.identity_provider.token}"
+    address = f"http://{HOST}:{server.port}/mark?token={server.identity_provider.token}"
     server.io_loop.add_callback(announce, address)
     server.start()
 

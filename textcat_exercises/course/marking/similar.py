@@ -26,7 +26,7 @@ class Likeness(NamedTuple):
     """For each answer, those that are nearly the same."""
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=64)
 def likeness_of(texts: tuple[str, ...]) -> Likeness:
     """Answers without a word come last.
 
@@ -53,9 +53,15 @@ def _compared(wordings: list[Words]) -> tuple[list[int], set[tuple[int, int]]]:
         return list(range(len(wordings))), pairs
     weights = TfidfVectorizer(analyzer=list, sublinear_tf=True).fit_transform(wordings)
     distances = np.maximum(1 - (weights @ weights.T).toarray(), 0)
+    vocabularies = list(map(set, wordings))
     for own, nearest in enumerate(np.argsort(distances)[:, : NEIGHBORS + 1].tolist()):
         for other in nearest:
-            if (own, other) not in pairs and _are_twins(wordings[own], wordings[other]):
+            # Most pairs differ in too many words to be worth comparing in order.
+            most = (1 - NEARLY_ALL) * (len(wordings[own]) + len(wordings[other])) + 1
+            is_near = (own, other) not in pairs and len(
+                vocabularies[own] ^ vocabularies[other]
+            ) < most
+            if is_near and _are_twins(wordings[own], wordings[other]):
                 pairs |= {(own, other), (other, own)}
                 distances[own, other] = distances[other, own] = 0
     # Single linkage never splits a group of like answers.

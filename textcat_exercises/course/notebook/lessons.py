@@ -82,7 +82,19 @@ class Lesson:
     """The student notebook, with the master's hidden tests if there are any."""
 
     def cells(self, wanted: str) -> list[NotebookNode]:
-        return [cell for cell in self.template.cells if role(cell) == wanted]
+        return self._by_role.get(wanted, [])
+
+    @cached_property
+    def _by_role(self) -> dict[str, list[NotebookNode]]:
+        found: dict[str, list[NotebookNode]] = {}
+        for cell in self.template.cells:
+            found.setdefault(role(cell), []).append(cell)
+        return found
+
+    @cached_property
+    def graded(self) -> list[NotebookNode]:
+        """The tests, and then the written answers."""
+        return self.cells("test") + self.cells("written")
 
     def maximum(self, wanted: str) -> float:
         return sum(map(points_of, self.cells(wanted)))
@@ -90,8 +102,7 @@ class Lesson:
     @property
     def outline(self) -> list[tuple[str, float, str]]:
         """All that its scores depend on, but for the companions."""
-        graded = self.cells("test") + self.cells("written")
-        return [(grade_id(cell), points_of(cell), cell.source) for cell in graded]
+        return [(grade_id(cell), points_of(cell), cell.source) for cell in self.graded]
 
     def supplies(self, source: str) -> bool:
         """Whether a cell is as the lesson handed it out, in this release or the first."""
@@ -128,7 +139,7 @@ class Course:
         """The notebooks that have graded cells."""
         paths = sorted(p for p in self.released.glob("*/*.ipynb") if p.stem == p.parent.name)
         lessons = map(self.read_lesson, (path.stem for path in paths))
-        return {one.name: one for one in lessons if one.cells("test") or one.cells("written")}
+        return {one.name: one for one in lessons if one.graded}
 
     @cached_property
     def file_names(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from .cell_code import as_python
 from .reading import Cell
 
 # Fewer are a name, a title, or a remark on the code.
-FEWEST_WORDS, FEWEST_WORDS_IN_CODE = 6, 12
+FEWEST_WORDS, FEWEST_WORDS_IN_CODE, FEWEST_WORDS_IN_ANSWER = 6, 12, 25
 # Chinese and Japanese have no spaces, so there each character counts.
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]+")
 
@@ -21,6 +21,12 @@ def is_prose(cell: Cell, typed: str) -> bool:
     is_no_code = as_python(cell.source)[2] and not re.search(r"(?m)^(def|class|import) ", typed)
     words = typed if is_no_code else _words_in_code(typed)
     return len(WORD.findall(words)) >= FEWEST_WORDS_IN_CODE
+
+
+def has_prose_beside_code(source: str, stub: str) -> bool:
+    """For an answer's cell, where a few lines of comments are only to be expected."""
+    own, given = (len(WORD.findall(_words_in_code(text))) for text in (source, stub))
+    return own - given >= FEWEST_WORDS_IN_ANSWER
 
 
 def _words_in_code(source: str) -> str:

@@ -12,7 +12,7 @@ from ...practice_notice import PRACTICE_MARK
 from . import sanitize
 from .cell_code import as_python, defined_names, has_work
 from .lessons import COLAB_CELL, OUTPUT_NUMBERS, Lesson, grade_id, is_as_released, role
-from .prose import is_prose
+from .prose import has_prose_beside_code, is_prose
 from .reading import Cell, part_of
 from .stamp import source_digest
 
@@ -86,9 +86,14 @@ class _Repair:
             self._node(place, cell) for place, cell in enumerate(self.cells)
         ]
         for cell, node in zip(self.cells, self.result.notebook.cells, strict=True):
-            if cell not in self.homes and is_prose(cell, self._typed(cell)):
+            if self._has_loose_prose(cell):
                 self.result.loose[node.id] = source_digest(ascii((cell.source, cell.attachments)))
         return self.result
+
+    def _has_loose_prose(self, cell: Cell) -> bool:
+        if (own := self.homes.get(cell)) is None:
+            return is_prose(cell, self._typed(cell))
+        return role(own) == "answer" and has_prose_beside_code(cell.source, own.source)
 
     def _was_handed_out(self, cell: Cell) -> bool:
         return cell.source.strip() in self.stamped or self.lesson.supplies(cell.source)

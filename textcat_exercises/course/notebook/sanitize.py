@@ -1,4 +1,4 @@
-"""A student's text and outputs, made safe for the formgrader, which shows them unfiltered."""
+"""A student's text and outputs, made safe even for nbgrader's pages, which filter nothing."""
 
 import re
 from collections.abc import Iterator

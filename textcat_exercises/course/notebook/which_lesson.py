@@ -9,7 +9,8 @@ from .lessons import Course, Lesson, grade_id, role
 from .reading import Cell
 
 GRADED = "answer", "test", "written"
-# A lesson that is nearly as much there as the likeliest one may be the one that is meant.
+# A lesson that is nearly as much there as the likeliest one may be the one that is meant. So may
+# one with all its graded cells.
 NEARLY = 0.8
 
 
@@ -23,8 +24,11 @@ def recognise(course: Course, cells: list[Cell], *hints: str) -> Recognised | No
 
     `hints`, such as the file's name, decide only between lessons that are about equally there.
     """
-    shares = {lesson: _share_present(lesson, cells) for lesson in course.lessons.values()}
-    likely = [one for one, share in shares.items() if share > NEARLY * max(shares.values())]
+    present = {lesson: _shares_present(lesson, cells) for lesson in course.lessons.values()}
+    # The graded cells count for half, and all the others for half. It takes a graded one.
+    shares = {one: (graded + others) / 2 for one, (graded, others) in present.items() if graded}
+    least = NEARLY * max(shares.values(), default=0)
+    likely = [one for one, share in shares.items() if share > least or present[one][0] == 1]
     for hint in hints:
         if len(named := [lesson for lesson in likely if lesson.name in hint]) == 1:
             return Recognised(named[0])
@@ -34,8 +38,8 @@ def recognise(course: Course, cells: list[Cell], *hints: str) -> Recognised | No
     return Recognised(best, f"the notebook may be meant as {rivals[0].name}" if rivals else "")
 
 
-def _share_present(lesson: Lesson, cells: list[Cell]) -> float:
-    """The graded cells count for half, and all the others for half. It takes a graded one."""
+def _shares_present(lesson: Lesson, cells: list[Cell]) -> tuple[float, float]:
+    """Of its graded cells, and of the others."""
     ids = {name for cell in cells for name in (cell.grade_id, cell.id)}
     sources = {cell.source.strip() for cell in cells}
     names = {name for cell in cells for name in defined_names(cell.source)}
@@ -48,4 +52,4 @@ def _share_present(lesson: Lesson, cells: list[Cell]) -> float:
 
     graded = [is_there(own) for own in lesson.template.cells if role(own) in GRADED]
     others = [is_there(own) for own in lesson.template.cells if role(own) not in GRADED]
-    return (sum(graded) / len(graded) + sum(others) / (len(others) or 1)) / 2 if any(graded) else 0
+    return sum(graded) / len(graded), sum(others) / (len(others) or 1)

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 
 from ...checking import Result
 from ...display.pages import render
-from ..ledger.folder import GradingFolder
+from ..ledger.ledger import EVERY_LESSON, Ledger
 from ..ledger.work import Work
 from ..notebook.lessons import exercise_of, grade_id
+from .copied_work import pairs_among, sharing_an_id
 from .feedback import cards_of
+from .markers import markers_of
 
 SCORE_BINS = 10
 
@@ -21,13 +23,17 @@ class Group(NamedTuple):
     works: list[Work]
 
 
-def class_report(folder: GradingFolder, works: list[Work], skipped: list[tuple[str, str]]) -> str:
-    lessons = dict.fromkeys(work.lesson for work in works)
+def class_report(ledger: Ledger, works: list[Work]) -> str:
+    folder, sections = ledger.folder, []
+    for lesson in dict.fromkeys(work.lesson for work in works):
+        own = [work for work in works if work.lesson is lesson]
+        sections.append(_section(own) | {"pairs": pairs_among(ledger, own)})
     return render(
         "class_report.html",
-        sections=[_section([work for work in works if work.lesson is one]) for one in lessons],
+        sections=sections,
         held=[work for work in works if work.held],
-        skipped=skipped,
+        markers=markers_of(ledger),
+        skipped=list(ledger.note(EVERY_LESSON, "skipped").items()),
         cards_of=cards_of,
         page_of=lambda work: folder.feedback_page(work).relative_to(folder.root).as_posix(),
     )
@@ -37,15 +43,15 @@ def _section(works: list[Work]) -> dict[str, Any]:
     works = sorted(works, key=lambda work: (work.name or work.owner.id).casefold())
     lesson, graded = works[0].lesson, [work for work in works if work.is_graded]
     scores, maximum = [work.score or 0.0 for work in graded], lesson.maximum("test")
-    ids = {work: _personal_id(work) for work in graded}
-    flagged = [(work, reasons) for work in works if (reasons := _reasons_to_look(work, ids))]
+    ids, twins = {work: work.personal_id for work in graded}, sharing_an_id(graded)
+    flagged = [(work, reasons) for work in works if (reasons := _reasons_to_look(work, twins))]
     groups = _groups(graded)
     return {
         "lesson": lesson,
         "works": works,
         "statuses": Counter("held" if work.held else work.status for work in works),
         "graded": len(graded),
-        "unmarked": [work for work in graded if work.unmarked],
+        "unmarked": [work for work in graded if work.unmarked and not work.ruling.author],
         "median": median(scores) if scores else 0,
         "spread": _spread(graded, maximum),
         "exercises": [_exercise(cell, graded) for cell in lesson.cells("test")],
@@ -76,7 +82,7 @@ def _behaviour(result: Result) -> tuple[Any, ...]:
 
 def _exercise(cell: Any, graded: list[Work]) -> dict[str, Any]:
     name = grade_id(cell)
-    points = {work: work.marks[name].score or 0 for work in graded}
+    points = {work: work.mark(name).score or 0 for work in graded}
     full = [work for work in graded if _is_full(work.results[name], points[work])]
     short = [work for work in graded if not _is_full(work.results[name], points[work])]
     blank = [w for w in short if w.results[name].status == "not attempted" and not points[w]]
@@ -104,20 +110,8 @@ def _spread(graded: list[Work], maximum: float) -> list[tuple[float, list[Work]]
     return [(step * maximum / SCORE_BINS, works) for step, works in steps.items()]
 
 
-def _personal_id(work: Work) -> str:
-    return next((result.personal_id for result in work.results.values() if result.personal_id), "")
-
-
-def _reasons_to_look(work: Work, ids: dict[Work, str]) -> list[str]:
-    own = ids.get(work)
-    twins = (
-        [str(other) for other, same in ids.items() if same == own and other is not work]
-        if own
-        else []
-    )
-    return [
-        *(work.notes + work.markers_notes),
-        *(["late"] if work.lateness == "late" else []),
-        *(f"{name} is a near-verbatim copy of the reference" for name in work.copies),
-        *[f"entered the same id, {own}, as {'; '.join(twins)}"] * bool(twins),
-    ]
+def _reasons_to_look(work: Work, twins: dict[Work, list[Work]]) -> list[str]:
+    reasons = work.notes + work.markers_notes + (["late"] if work.lateness == "late" else [])
+    if others := "; ".join(map(str, twins.get(work, []))):
+        reasons.append(f"entered the same id, {work.personal_id}, as {others}")
+    return reasons

@@ -10,7 +10,7 @@ from ..notebook.lessons import exercise_of
 COLUMNS = (
     *("student", "assignment", "status", "score", "max_score"),
     *("written_score", "written_max", "written_unmarked", "total", "name", "late", "file", "notes"),
-    "doubt",
+    *("doubt", "grade"),
 )
 
 
@@ -27,7 +27,8 @@ def _row(work: Work, exercises: list[str]) -> list[Any]:
     points = {exercise_of(cell): mark.score for cell, mark in tests if work.is_graded}
     row = [
         *(work.owner.id, lesson.name, work.status, work.score, lesson.maximum("test")),
-        *(work.written, lesson.maximum("written"), work.unmarked, work.total),
+        *(work.written, lesson.maximum("written"), work.unmarked),
+        None if work.held else work.total,
         *(
             work.name,
             work.lateness,
@@ -35,11 +36,12 @@ def _row(work: Work, exercises: list[str]) -> list[Any]:
             "; ".join(work.notes + work.markers_notes),
         ),
         "; ".join(work.held.values()),
+        work.grade,
         *map(points.get, exercises),
     ]
-    return [_short(value) if isinstance(value, float) else value for value in row]
+    return list(map(short, row))
 
 
-def _short(points: float) -> Decimal:
-    """Still a number, since a negative one as text would be taken for a formula."""
-    return Decimal(f"{points:g}")
+def short(value: Any) -> Any:
+    """Points stay a number, since a negative one as text would be taken for a formula."""
+    return Decimal(f"{value:g}") if isinstance(value, float) else value

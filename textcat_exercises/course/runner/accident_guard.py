@@ -22,6 +22,7 @@ CHANGES = {
     **dict.fromkeys(("os.rename", "os.link", "shutil.move"), (0, 1)),
     **dict.fromkeys(("os.symlink", "shutil.copyfile", "_winapi.CopyFile2"), (1,)),
 }
+REFUSED = "textcat.refused"
 LISTINGS = "os.listdir", "os.scandir"
 PROGRAMS = {
     *("subprocess.Popen", "os.system", "os.exec", "os.spawn", "os.posix_spawn", "os.forkpty"),
@@ -94,4 +95,5 @@ def _caller(depth: int) -> str:
 
 
 def _refuse(what: str) -> NoReturn:
+    sys.audit(REFUSED, f"a notebook may not {what}")
     raise PermissionError(errno.EACCES, f"At grading, a notebook may not {what}")

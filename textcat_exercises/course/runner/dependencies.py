@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from types import ModuleType
 from typing import Any
@@ -9,8 +10,9 @@ from typing import Any
 from ..notebook.cell_code import bound_names
 from .obstacles import Obstacle
 
-# A statement that uses one of these can set any name. Magics become calls of `get_ipython`.
-OPAQUE = {"get_ipython", "exec", "globals"}
+# A statement that uses one of these functions or magics can set any name.
+OPAQUE = {"exec", "globals"}
+OPAQUE_MAGIC = re.compile(r"_magic\('(run|load|store|aimport)'")
 
 
 class Dependencies:
@@ -33,9 +35,14 @@ class Dependencies:
                 *(self._changed_by.get(n, ()) for n in read)
             )
             changed = {name for name in changed if self._is_data(name)}
+        # IPython turns a magic into a call of `get_ipython`, with the magic's code as text.
+        magic = ast.unparse(statement) if obstacle and "get_ipython" in read else ""
+        changed |= {*re.findall(r"(\w+) *=(?!=)", magic.replace("\\n", " "))}
+        if obstacle:
+            changed |= self._containers_passed(statement)
         self.assign(bound - read, read, obstacle)
         self.amend(changed | (bound & read), read, obstacle)
-        if obstacle and ("*" in bound or read & OPAQUE):
+        if obstacle and ("*" in bound or read & OPAQUE or OPAQUE_MAGIC.search(magic)):
             self._of_unknown_names = obstacle
 
     def assign(self, names: set[str], read: set[str], obstacle: Obstacle | None) -> None:
@@ -58,6 +65,14 @@ class Dependencies:
             needed += sorted(self._sources.get(name, set()).difference(needed))
         has_unknown = any(n not in self._values and n not in vars(builtins) for n in needed)
         return self._of_unknown_names if has_unknown else None
+
+    def _containers_passed(self, statement: ast.stmt) -> set[str]:
+        """Those that one of the notebook's functions may have been about to fill."""
+        match statement:
+            case ast.Expr(ast.Call(ast.Name(function), arguments)) if function in self._changed_by:
+                names = (one.id for one in arguments if isinstance(one, ast.Name))
+                return {name for name in names if type(self._values.get(name)) in (dict, list, set)}
+        return set()
 
     def _is_data(self, name: str) -> bool:
         """`np.save(…)` does not change `np`."""

@@ -27,6 +27,11 @@ def obstacle_in(outcome: dict[str, Any]) -> Obstacle | None:
 
 
 def result_of(test: NotebookNode, outcome: dict[str, Any]) -> Result:
+    result = _result_in(outcome, test)
+    return replace(result, personal_id=result.personal_id or cut(outcome.get("personal_id", "")))
+
+
+def _result_in(outcome: dict[str, Any], test: NotebookNode) -> Result:
     """Whatever is not a well-formed result earns nothing."""
     maximum = points_of(test)
     failure = Result(exercise_of(test), "crashed", 0.0, maximum, "The test failed.")

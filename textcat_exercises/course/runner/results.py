@@ -106,6 +106,8 @@ class Runner:
 
 def _best_of(test: NotebookNode, tries: list[Try], is_open: bool) -> Result:
     best = max(tries, key=_merit).result if tries else result_of(test, {"stopped": UNREACHED})
+    ids = [best.personal_id, *(one.result.personal_id for one in tries)]
+    best = replace(best, personal_id=next(filter(None, ids), ""))
     # Only the whole notebook is run as at home, so only its obstacles count.
     whole = [one.obstacle for one in tries if one.reading.name == "whole"]
     obstacle = next(filter(None, whole), None) if whole else Obstacle("over a limit", UNREACHED)

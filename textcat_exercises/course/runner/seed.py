@@ -12,11 +12,14 @@ SEED_FILE = ".grading-seed"
 
 
 def grading_seed(folder: Path, chosen: str | None = None) -> int:
-    """A number derived from the folder's seed, which is made once unless one is `chosen`."""
+    return int.from_bytes(hashlib.sha256(seed_text(folder, chosen).encode()).digest()[:8])
+
+
+def seed_text(folder: Path, chosen: str | None = None) -> str:
+    """The folder's seed, which is made once unless one is `chosen`."""
     path = folder / SEED_FILE
     # Several `nbgrader autograde` processes may start at the same moment.
     with FileLock(folder / f"{SEED_FILE}.lock"):
         if chosen is not None or not path.exists():
             write_atomically(path, (secrets.token_hex(16) if chosen is None else chosen) + "\n")
-        seed = path.read_bytes().removeprefix(b"\xef\xbb\xbf").strip()
-    return int.from_bytes(hashlib.sha256(seed).digest()[:8])
+        return path.read_text("utf-8-sig", "replace").strip()

@@ -74,17 +74,20 @@ class Supervisor:
     def _follow(self, worker: Worker, lines: queue.Queue[bytes], watch: Watch) -> None:
         at, looked = (0, -1), time.monotonic()
         provisional: Outcome | None = None
+        known: Outcome = {}
         try:
             while self._seconds_left > 0:
                 with contextlib.suppress(queue.Empty):
                     match _event(lines.get(timeout=POLL_SECONDS)):
                         case {"at": [int(order), int(statement)]} if 0 <= order < len(self._orders):
-                            at, provisional = (order, statement), None
+                            at, provisional, known = (order, statement), None, {}
                             watch.allow(self._limits.cpu_seconds)
+                        case {"personal_id": str(personal_id)}:
+                            known = {"personal_id": personal_id}
                         case {"provisional": dict(provisional)}:
                             watch.allow(SEARCHING_SECONDS)
                         case {"outcome": dict(outcome)} if self._orders[at[0]].test:
-                            self._outcomes.setdefault(at[0], outcome)
+                            self._outcomes.setdefault(at[0], outcome | known)
                         case {"done": True} if len(self._orders) - 1 in self._outcomes:
                             return
                         case _:
@@ -99,7 +102,8 @@ class Supervisor:
             self._skip.append(at)
             self._seconds_left -= self._limits.cpu_seconds / STATEMENTS_FACTOR
             if self._orders[at[0]].test:
-                self._outcomes.setdefault(at[0], (provisional or {}) | {"stopped": str(reason)})
+                stopped = (provisional or {}) | known | {"stopped": str(reason)}
+                self._outcomes.setdefault(at[0], stopped)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,9 @@ USES = (
 
 
 class Unavailable(RuntimeError):
+    # A traceback would otherwise show students this module's name.
+    __module__ = "builtins"
+
     def __init__(self, name: str, cause: str = "") -> None:
         super().__init__(f"`{name}` has no value, because of {cause}")
         self.name, self.cause = name, cause

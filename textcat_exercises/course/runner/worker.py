@@ -8,6 +8,7 @@ import importlib
 import inspect
 import json
 import linecache
+import math
 import os
 import re
 import sys
@@ -18,6 +19,7 @@ from pathlib import Path
 from types import CodeType
 from typing import IO, Any, Literal, NamedTuple
 
+from ... import catalogue
 from ...checking import Result
 from ...checking.code.copying import global_names
 from ...checking.student import prepare_for_grading, state
@@ -35,7 +37,8 @@ from ..notebook.lessons import HIDDEN_TESTS
 from .accident_guard import AccidentGuard
 from .dependencies import Dependencies
 from .limits import Limits
-from .obstacles import Lookout, Obstacle, behind
+from .lookout import Lookout
+from .obstacles import Obstacle, behind
 from .other_user import become
 from .pools import adapt_pools
 from .unset_names import Unavailable, Unset, describe
@@ -64,8 +67,8 @@ class Statement(NamedTuple):
     place: tuple[int, int]
     node: ast.stmt
     file: str
-    is_hidden: bool = False
-    """Whether it is among an instructor's hidden tests."""
+    first_hidden_line: float = math.inf
+    """Where its cell's hidden tests begin. What follows them may hold their values."""
     output_numbers: Sequence[int] | None = None
     """For a cell's last statement, whose value the notebook shows."""
 
@@ -157,12 +160,10 @@ class Session:
         except UNPARSABLE as error:
             self._mark_unset(defined_names(order.source), error)
             return []
-        hidden = [
-            range(source.count("\n", 0, block.start()) + 1, source.count("\n", 0, block.end()) + 2)
-            for block in HIDDEN_TESTS.finditer(source)
-        ]
+        hidden = HIDDEN_TESTS.search(source)
+        first_hidden_line = source.count("\n", 0, hidden.start()) + 1 if hidden else math.inf
         statements = [
-            Statement((number, index), node, file, any(node.lineno in lines for lines in hidden))
+            Statement((number, index), node, file, first_hidden_line)
             for index, node in enumerate(one for node in body for one in one_import_each(node))
         ]
         if body and isinstance(body[-1], ast.Expr) and not source.rstrip().endswith(";"):
@@ -204,7 +205,7 @@ class Session:
     def _obstacle_behind(self, error: BaseException) -> Obstacle | None:
         if isinstance(error, Unavailable):
             return self._dependencies.obstacle_behind([error.name])
-        return Obstacle("needs typing") if isinstance(error, EOFError) else behind(error)
+        return behind(error)
 
     def _show(
         self, value: Any, numbers: Sequence[int], read: set[str], obstacle: Obstacle | None
@@ -246,6 +247,7 @@ class Session:
         statements, outcome = self._parse(number, order), dict[str, Any]()
         needed = {order.exercise}.union(*map(self._names_read, statements)) - {""}
         needed -= set().union(*(bound_names(statement.node) for statement in statements))
+        self._report(personal_id=self._personal_id(order.exercise))
         self._lookout.met.clear()
 
         def note_obstacle() -> None:
@@ -265,6 +267,12 @@ class Session:
         found = self._run_test(order, statements)
         note_obstacle()
         return outcome | found
+
+    def _personal_id(self, exercise: str) -> str:
+        """It is needed even where the answer is blank, broken or endless."""
+        with contextlib.suppress(Exception):
+            return catalogue.built_in().exercises[exercise].personal_task.id_in(self._names)
+        return ""
 
     def _run_test(self, order: Order, statements: list[Statement]) -> dict[str, Any]:
         if isinstance(answer := self._names.get(order.exercise), Unset):
@@ -288,7 +296,9 @@ class Session:
                 "ended": "it called exit()" if type(error) is SystemExit else "it ran out of memory"
             }
         # An error's own words can hold a hidden input, so only its type is told.
-        if statement.is_hidden:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = (frame.end_lineno or 0 for frame in frames if frame.filename == statement.file)
+        if max(lines, default=statement.node.lineno) >= statement.first_hidden_line:
             return {"hidden": True, "type": type(error).__name__}
         return {"error": self._explain(statement, error), "type": type(error).__name__}
 

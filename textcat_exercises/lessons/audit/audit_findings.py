@@ -14,9 +14,10 @@ from typing import Any
 from ...audit.figures import DECIMALS, Figures, as_figures
 from ...audit.flaws import FLAWS
 from ...audit.ids import IdError, normalized
-from ...audit.key import BOTH, findings_for, looked_up
+from ...audit.key import BOTH, answer_key, findings_for, looked_up
 from ...audit.plan import Plan, plan_for
 from ...checking import Exercise, Result
+from ...checking.exercise import PersonalTask
 from ...checking.judging import unattempted
 from ...checking.points import for_confirmed
 from ...checking.running import attempt
@@ -193,6 +194,7 @@ EXERCISE = Exercise(
     reference=audit_findings,
     points=6,
     judge=judge_findings,
+    personal_task=PersonalTask(lambda names: normalized(names["my_id"]()), answer_key),
     hints=[
         "Cover the comments, and follow the test labels. They may be used to measure, and for "
         "nothing else. Trace every name back to the posts that it was made from, however "

@@ -18,14 +18,12 @@ from ...notebook.lessons import RELEASED, Course, Lesson
 SCRIPTS = "setup.sh", "run_autograder"
 SETTINGS = "settings.json"
 NOT_NEEDED = (
-    "alembic",
     "ipykernel",
     "jupyter-client",
     "jupyter-server",
     "jupyterlab",
     "nbclient",
     "nbgrader",
-    "sqlalchemy",
 )
 
 

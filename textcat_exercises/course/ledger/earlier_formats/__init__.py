@@ -1,0 +1,1 @@
+"""Reading the grading folders of earlier releases, once, into the present format."""
