@@ -8,9 +8,9 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from tests.support.guide import FILE, LESSON, write_lesson
+from tests.support.marking import as_the_page_gets_it
 from tests.support.notebooks import edit, graded_cell, grades, release_untried, textcat
 from textcat_exercises import check, hint
-from textcat_exercises.course.marking.opening import open_page_api
 from textcat_exercises.teaching import check_step, picture, self_test
 
 COUNTED_TWICE = """def jaccard(first, second):
@@ -76,10 +76,11 @@ def test_the_lesson_is_released_taken_graded_and_marked(course, tmp_path, monkey
     assert [(row["score"], row["written_max"]) for row in rows.values()] == [("3", "2"), ("1", "2")]
     page = tmp_path / "out" / "feedback" / "wrong" / LESSON / f"{LESSON}.html"
     assert "counts only once" in page.read_text(encoding="utf-8")
-    with open_page_api(tmp_path / "out") as api:
-        seen = api.open({"lesson": LESSON, "question": "common-words"})
-    assert seen["question"]["title"] == "Common words"
-    items = [item["text"] for item in seen["rubric"]]
+    seen = as_the_page_gets_it(tmp_path / "out")
+    assert [one["title"] for one in seen["questions"] if one["kind"] == "written"] == [
+        "Common words"
+    ]
+    items = [item["text"] for item in seen["items"] if item["lesson"] == LESSON]
     assert items == ["names the common words", "proposes a repair, cf. Lesson 3"]
 
 
