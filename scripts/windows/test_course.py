@@ -14,7 +14,7 @@ from tests.support.notebooks import FIRST, KL_WITH_NAN, Notebook, grades, make_z
 
 FILE = f"{FIRST}/{FIRST}.ipynb"
 MAX_PATH = 259
-# What docs/windows.md allows for the folder that holds .venv and the grading folder.
+# What docs/teaching/windows.md allows for the folder that holds .venv and the grading folder.
 LONGEST_FOLDER = 80
 MOVE_A_SLIDER = """
 explorer = TermsExplorer(posts, k=10)

@@ -91,7 +91,7 @@ def test_the_key_shows_repairs_that_give_its_figures(pair):
 
 
 def test_the_manual_shows_a_real_key():
-    assert answer_key("cd5678") in (ROOT / "docs" / "audit.md").read_text(encoding="utf-8")
+    assert answer_key("cd5678") in (ROOT / "docs/teaching/audit.md").read_text(encoding="utf-8")
 
 
 def test_the_report_does_not_name_its_flaws():

@@ -1,4 +1,4 @@
-"""The lesson of docs/new-lesson.md, built from that page's own words."""
+"""The lesson of docs/teaching/new-lesson.md, built from that page's own words."""
 
 import re
 
@@ -18,7 +18,7 @@ TYPES = {
 
 
 def write_lesson(course):
-    page = (ROOT / "docs" / "new-lesson.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/teaching/new-lesson.md").read_text(encoding="utf-8")
     folder = course / "solutions" / LESSON
     folder.mkdir(parents=True)
     declarations = re.search(r"(?s)```python\n(.*?)```", page)[1]

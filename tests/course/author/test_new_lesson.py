@@ -1,4 +1,4 @@
-"""docs/new-lesson.md from end to end, and what can go wrong with such a lesson."""
+"""docs/teaching/new-lesson.md from end to end, and what can go wrong with such a lesson."""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""Releasing, starting, and the example of docs/own-course.md from end to end."""
+"""Releasing, starting, and the example of docs/teaching/own-course.md from end to end."""
 
 import json
 import re
@@ -85,7 +85,7 @@ def test_start_keeps_work_and_opens_jupyterlab(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_the_guides_example(course, tmp_path, monkeypatch):
-    guide = (ROOT / "docs" / "own-course.md").read_text(encoding="utf-8")
+    guide = (ROOT / "docs/teaching/own-course.md").read_text(encoding="utf-8")
     declaration, answer, test = re.findall(r"(?s)```python\n(.*?)```", guide)
     out = tmp_path / "out"
     Notebook().answer("leakage", "A leak.").submit(tmp_path / "class", "early")
