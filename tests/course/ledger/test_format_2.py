@@ -2,11 +2,13 @@
 
 import shutil
 import tarfile
+from unittest import mock
 
 import pytest
 
 from tests.support.marking import as_the_page_gets_it, stored_marks, view_of
 from tests.support.notebooks import STORED, feedback, grades, mark, read_csv, textcat
+from textcat_exercises.course.ledger.earlier_formats import migration
 
 LEAK, FOLDS = (
     "the held-out labels leak into the selection",
@@ -60,6 +62,14 @@ def test_every_mark_item_override_and_comment_is_there(out):
         "vague",
     ]
     assert "First try." in view_of(out, "13")["remarks"][0]
+
+
+def test_a_conversion_that_fails_leaves_the_folder_to_the_earlier_release(out):
+    with mock.patch.object(migration, "entries_of", side_effect=OSError("Disk full")):
+        textcat("mark", out, "--packets", "ann", exit_code=1)
+    assert (out / "records/format").read_text().strip() == "2"
+    assert stored_marks(out)["11"].score == 1.5
+    assert (out / "records/format").read_text().strip() == "3"
 
 
 def test_the_formgrader_has_left_the_folder_and_nothing_is_deleted(out):

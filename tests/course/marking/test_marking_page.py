@@ -188,6 +188,8 @@ def test_two_markers_get_different_answers_and_overwrite_nothing(page, laptop, a
     second.unroute("**/sync")
     second.reload()
     expect(page.locator("#dispute")).to_contain_text("ann: 0 (Theirs.)")
+    press(page, "c", *"Hi", "Escape", "+", "1", "Enter", "Escape")
+    assert "First take one" in page.inner_text("#message") and stored_marks(out)["a"].dispute
     assert stored_marks(out)["a"].score is None and page.inner_text("#held") == "Held: 1"
     page.locator("#dispute button", has_text="prof: 2").click()
     press(page)

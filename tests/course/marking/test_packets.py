@@ -8,8 +8,9 @@ import shutil
 from collections import Counter
 
 import pytest
+from nbformat.v4 import new_output
 
-from tests.support.marking import QUESTION, data_of, saved_marks, stored_marks
+from tests.support.marking import QUESTION, data_of, saved_marks, stored_marks, with_outputs
 from tests.support.notebooks import FIRST, feedback, grades, mark, textcat
 from textcat_exercises.course.marking.shares import EVERYONE, ToMark, split
 
@@ -59,12 +60,24 @@ def test_a_packet_holds_only_its_share(out):
 
 
 def test_hidden_names_are_not_in_the_file(hand_in, tmp_path):
-    hand_in(**{"zoe.quux": "A leak.", "al.wombat": "Luck."})
+    paths = "C:\\Users\\Zoe quux\\Temp\\1.py:2: RuntimeWarning\n/home/wombat/lab.py"
+    warned = with_outputs("A leak.", "AAAA")
+    warned.add(QUESTION, "1 / 0", outputs=[new_output("stream", text=paths)])
+    hand_in(**{"zoe.quux": warned, "al.wombat": "Luck."})
     (tmp_path / "class/zoe.quux" / FIRST / "quux-answers.pdf").write_bytes(b"%PDF")
     hand_in()
     (packet,) = packets(tmp_path / "out", "--hide-names", markers="ann")
     text = packet.read_text("utf-8")
-    assert "file.pdf" in text and not re.search("quux|wombat", text)
+    assert "file.pdf" in text and "RuntimeWarning" in text and not re.search("quux|wombat", text)
+
+
+def test_a_second_run_can_share_answers_and_leaves_no_stale_packet(out):
+    packets(out)
+    ann, bo = packets(out, "--shared", 2)
+    assert len(students_in(ann) & students_in(bo)) == 2
+    for student in students_in(ann) & students_in(bo):
+        mark(out, student, QUESTION, 1)
+    assert sum(path.exists() for path in packets(out)) == 1
 
 
 def test_an_answer_stays_with_its_marker(out, hand_in, tmp_path):

@@ -63,6 +63,26 @@ def test_an_edit_beside_a_newer_mark_is_a_disagreement_that_the_next_file_can_se
     assert stored_marks(out)["a"].score == 1.5
 
 
+def test_a_comment_alone_settles_no_disagreement(out):
+    path = edited(out, a={"points": "1"})
+    mark(out, "a", QUESTION, 2)
+    imported(out, path)
+    assert "give points" in imported(out, edited(out, a={"comment": "Hi."}), exit_code=1)
+    assert stored_marks(out)["a"].dispute
+
+
+def test_a_marker_corrects_their_own_copy(out):
+    copies = [
+        edited(out, out.parent / f"{n}.csv", a={"points": p, "comment": c, "marker": "ann"})
+        for n, (p, c) in enumerate([("1", "Typo hre."), ("2", "Typo here."), ("", "")])
+    ]
+    for path in (copies[0], copies[1], copies[0], copies[1]):
+        imported(out, path)
+    assert stored_marks(out)["a"][:3] == (2, 0, "Typo here.")
+    imported(out, copies[2])
+    assert stored_marks(out)["a"][:3] == (None, 0, "")
+
+
 def test_an_edit_for_an_earlier_answer_is_listed(out, hand_in):
     path, bare = edited(out, a={"points": "1"}), out.parent / "bare.csv"
     edited(out, bare, drop=["version"], a={"points": "1"})

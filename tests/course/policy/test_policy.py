@@ -18,7 +18,10 @@ from tests.support.notebooks import (
     read_csv,
     textcat,
 )
+from textcat_exercises.course.ledger.marks import Entry
 from textcat_exercises.course.ledger.work import THE_FILE
+from textcat_exercises.course.marking.opening import open_marking
+from textcat_exercises.course.marking.page_api import PageApi
 from textcat_exercises.course.policy.policy_file import TEMPLATE
 
 pytestmark = pytest.mark.usefixtures("quick_runner")
@@ -177,6 +180,57 @@ def test_between_different_notebooks_a_person_chooses(prof):
     assert prof.grade(GROUP, files).uploaded == {"12": 8, "13": 8}
     files["b_12_6_lab.ipynb"] = Notebook().answer("leakage", "New.").bytes()
     assert prof.grade(GROUP, files).uploaded == {}
+
+
+@pytest.mark.parametrize("policy", ["group.a = [12, 13]", "group.a = [13, 12]"])
+def test_nothing_on_another_members_copy_is_passed_over(policy, prof):
+    files = {"b_12_6_lab.ipynb": SOLVED, "ngnoah_13_7_lab.ipynb": SOLVED}
+    assert prof.grade(policy, files | {"ngnoah_13_8_answers.pdf": b"%PDF"}).uploaded == {}
+    files = dict.fromkeys(files, Notebook().answer("leakage", "A leak.").bytes())
+    prof.grade("", files)
+    mark(prof.out, "12", "leakage", 0)
+    mark(prof.out, "13", "leakage", 2)
+    assert prof.grade(policy, files).uploaded == {}
+    mark(prof.out, "13", THE_FILE)
+    assert prof.grade(policy, files).uploaded == {"12": 12, "13": 12}
+
+
+def test_the_page_drops_the_other_notebook_once_one_is_confirmed(prof):
+    prof.grade(GROUP, {"b_12_6_lab.ipynb": SOLVED, "ngnoah_13_7_lab.ipynb": NATS})
+    request = {"entries": [], "items": [], "stamp": "", "page": "", "answer": ""}
+    with open_marking(prof.out, "prof") as marking:
+        api = PageApi(marking)
+        chosen, _ = api.sync(request)["questions"][0]["rows"]
+        word = Entry("1", chosen["answer"], "prof", 1, [], [], evidence=chosen["evidence"])
+        questions = api.sync(request | {"entries": [word._asdict()]})["questions"]
+    assert {row["id"] for one in questions for row in one["rows"]} == {chosen["id"]}
+
+
+def test_an_extra_point_is_one_point_at_any_weight(prof):
+    prof.grade()
+    mark(prof.out, "11", "leakage", 0, extra=1)
+    mark(prof.out, "12", "kl_divergence-check", extra=1)
+    assert prof.grade("automatic_weight = 30\nwritten_weight = 70").grades[:2] == ["5.2", "5.2"]
+
+
+def test_a_missing_file_is_restored_and_marking_too_refuses_a_mistaken_one(prof):
+    path = prof.grade("late_flat = 20").out / "policy.toml"
+    path.unlink()
+    assert "is restored" in prof.grade().said and prof.uploaded["12"] == 7.2
+    path.write_text("[01_mutual_informaton]\nlate_flat = 20")
+    assert "line 1" in textcat("mark", prof.out, "--packets", "ann", exit_code=1)
+
+
+def test_a_change_by_hand_for_one_of_a_moodle_team_blocks_no_other(prof):
+    export = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n"
+    export += "".join(f"Participant {n},N{n},,Red,{{}},14\n" for n in (1, 2, 3))
+    files = {"Red_9_assignsubmission_file/lab.ipynb": SOLVED}
+    prof.grade(None, files, export=export)
+    prof.grade(None, files, export=export, present=("10", "10", "5"))
+    mark(prof.out, "9", "leakage", 2)
+    prof.grade(None, files, export=export, present=("10", "10", "5"))
+    assert [row["Grade"] for row in read_csv(prof.out / "upload.csv")][:2] == ["12.00"] * 2
+    assert prof.said.count("keeps") == 1
 
 
 def test_a_grade_of_ours_is_replaced_and_one_changed_by_hand_is_kept(prof):

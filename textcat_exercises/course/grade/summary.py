@@ -48,6 +48,8 @@ def _on_the_policy(plan: GradingPlan, ledger: Ledger, works: list[Work]) -> list
     if unknown and plan.request.sheet:
         raise unknown[0]
     notices = list(map(str, unknown))
+    if plan.policy.is_restored:
+        notices.append(f"{plan.policy.path} was missing, and is restored. For no policy, empty it.")
     rules = {lesson.name: plan.policy.rules(lesson.name) for lesson in plan.lessons}
     strict = {name for name, own in rules.items() if own.late_per_day or own.late_flat}
     if count := sum(work.lateness == "unknown" for work in works if work.lesson.name in strict):

@@ -29,15 +29,14 @@ def _write(plan: GradingPlan, sheet: Sheet, ledger: Ledger, summary: Summary) ->
     lesson, works = plan.lessons[0].name, {work.owner.id: work for work in summary.works}
     claims, summary.not_filled = _claims(sheet, works, _with_groups(sheet, works, plan.matches))
     before, grades = ledger.note(lesson, "entered"), {}
-    entered, in_upload = dict(before), {}
+    entered, renewed, in_upload = dict(before), dict[str, History](), {}
     for line in sheet.lines:
         own = claims.get(line.id, [])
         if reason := _why_no_grade(line, own):
             summary.not_filled.append(f"{own[0] if own and not line.name else line}: {reason}")
             continue
         work, student = own[0], own[0].owner.id
-        maximum = work.lesson.maximum("test") + work.lesson.maximum("written")
-        grade = round((work.grade or 0) / maximum * line.maximum, 2)
+        grade = round((work.grade or 0) / work.lesson.points * line.maximum, 2)
         history = _since(line.present, before.get(student, []))
         if history is None and number(line.present) != grade and not plan.request.overwrite:
             entered.pop(student, None)
@@ -48,9 +47,11 @@ def _write(plan: GradingPlan, sheet: Sheet, ledger: Ledger, summary: Summary) ->
             continue
         grades[line], in_upload[student] = grade, work.grade
         earlier = [one for one in history or [] if one[0] != grade]
-        entered[student] = [*earlier, [grade, line.maximum, work.grade]]
+        history = [*earlier, [grade, line.maximum, work.grade or 0]]
+        # A Moodle team has a line for each member, and one history.
+        renewed[student] = max(renewed.get(student, []), history, key=len)
     with ledger.transaction():
-        ledger.write_note(lesson, "entered", entered)
+        ledger.write_note(lesson, "entered", entered | renewed)
         ledger.write_note(EVERY_LESSON, "upload", {lesson: in_upload})
         write_atomically(plan.request.out / UPLOAD, sheet.upload(grades))
     (plan.request.out / OUTDATED).unlink(missing_ok=True)
@@ -107,5 +108,4 @@ def _why_no_grade(line: Line, works: list[Work]) -> str:
         reason = "has written answers to mark" if work.is_graded else f"failed: {work.problem}"
         reason = "is held" if work.held else reason
         return reason + (f"; the gradebook's {line.present!r} stays" if line.present else "")
-    has_points = work.lesson.maximum("test") + work.lesson.maximum("written")
-    return "" if has_points else "gets no grade, since the lesson carries no points"
+    return "" if work.lesson.points else "gets no grade, since the lesson carries no points"

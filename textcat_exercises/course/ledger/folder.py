@@ -119,6 +119,12 @@ class GradingFolder:
             self.root.mkdir(OWNER_ONLY, parents=True, exist_ok=True)
             with contextlib.suppress(OSError):
                 self.root.chmod(OWNER_ONLY)
+        self.records.mkdir(exist_ok=True)
+        if not self.database.exists():
+            self.note_format()
+
+    def note_format(self) -> None:
+        """Earlier releases read this file, and then leave the folder alone."""
         write_atomically(self.records / "format", f"{FORMAT}\n")
 
     def earlier_lesson(self, name: str) -> Lesson | None:

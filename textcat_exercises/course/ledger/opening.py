@@ -20,5 +20,6 @@ def open_ledger(folder: GradingFolder, course: Course | None = None) -> Iterator
             ledger = Ledger(folder, database)
             if folder.settings.get("format") != FORMAT:
                 migrate(ledger, course)
+            folder.note_format()
             put_away_files(folder)
             yield ledger

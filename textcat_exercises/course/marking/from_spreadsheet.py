@@ -16,6 +16,7 @@ from .opening import Marking
 from .points import read_points
 
 NEEDED = COLUMNS[:5]
+FROM_ROW = "row"
 
 
 class EditedTable:
@@ -58,9 +59,9 @@ class EditedTable:
     def _entry(self, row: Row) -> Entry | None:
         typed, comment = self._text(row, "points"), self._text(row, "comment")
         points, version = read_points(typed) if typed else None, self._version(row)
-        if content_digest(points, comment) == (
-            version.content if version else content_digest(None, "")
-        ):
+        written = version.content if version else content_digest(None, "")
+        corrected = self._corrected(row, version)
+        if content_digest(points, comment) == written and not corrected:
             return None
         answer = self._answer(row, version)
         if points is not None and not 0 <= points <= answer.points:
@@ -72,9 +73,23 @@ class EditedTable:
             return None
         ids = [entry.id for entry in present]
         seen = present[: ids.index(version[1]) + 1] if version and version[1] in ids else []
-        return self._following(seen, answer, row, points)._replace(
-            evidence=version.evidence if version and points is not None else ""
+        if points is None and (dispute := merged(seen, self.rubric, answer.points)[1]):
+            raise TextcatError(f"{dispute}. To settle that, give points as well as a comment.")
+        entry = self._following(seen, answer, row, points)
+        return entry._replace(
+            replaces=(*entry.replaces, *(id for id in corrected if id != entry.id)),
+            evidence=version.evidence if version and points is not None else "",
         )
+
+    def _corrected(self, row: Row, version: RowVersion | None) -> list[str]:
+        """What the marker who is named in the row has sent in it before."""
+        if not version or version.answer not in self.answers:
+            return []
+        entries = self.logged.get(self.answers[version.answer], [])
+        ids = [entry.id for entry in entries]
+        later = entries[ids.index(version.last_entry) + 1 :] if version[1] in ids else entries
+        named = self._text(row, "marker")
+        return [one.id for one in later if one.id.startswith(FROM_ROW) and one.marker == named]
 
     def _following(
         self, seen: list[Entry], answer: LoggedAnswer, row: Row, points: float | None
@@ -91,7 +106,7 @@ class EditedTable:
         earned, named = sum(item.points or 0 for item in items), self._text(row, "marker")
         is_named = named and named != "; ".join(mark.markers)
         return before._replace(
-            id=short_digest(answer.id, before.replaces, points, comment.split(), named),
+            id=FROM_ROW + short_digest(answer.id, before.replaces, points, comment.split(), named),
             answer=answer.id,
             marker=named[:LONGEST_NAME] if is_named else self.marking.marker,
             time=time.time(),

@@ -10,7 +10,7 @@ from ..ledger.work import Work
 from ..lms.table import read_text
 from ..reports.marks_table import note_as_imported
 from .from_spreadsheet import EditedTable
-from .incoming import TakenIn, take_in
+from .incoming import Added, add_to_log
 from .opening import Marking
 
 
@@ -35,15 +35,15 @@ def import_files(marking: Marking, paths: list[Path]) -> Imported:
     return imported
 
 
-def _import(marking: Marking, path: Path) -> TakenIn:
+def _import(marking: Marking, path: Path) -> Added:
     if path.suffix.lower() in (".html", ".htm"):
         raise TextcatError("it is a packet. Its marker opens it, and presses “Save marks”.")
     if not (text := read_text(path).lstrip()).startswith("{"):
         entries = EditedTable(marking, path).entries()
         note_as_imported(marking.ledger, path.read_bytes())
-        return TakenIn(marking.ledger.log.add_entries(entries), entries, 0)
+        return Added(marking.ledger.log.add_entries(entries), entries, 0)
     try:
-        taken = take_in(marking.ledger, json.loads(text))
+        taken = add_to_log(marking.ledger, json.loads(text))
     except (ValueError, RecursionError) as error:
         raise TextcatError("it is cut short or damaged. Have it sent again.") from error
     if taken.foreign and not taken.entries:

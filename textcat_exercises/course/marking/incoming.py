@@ -10,14 +10,14 @@ LONGEST_COMMENT, LONGEST_ITEM, LONGEST_NAME = 20_000, 1_000, 200
 LARGEST = 1e11
 
 
-class TakenIn(NamedTuple):
+class Added(NamedTuple):
     new: int
     entries: list[Entry]
     """All that are for answers of this folder, new or not."""
     foreign: int
 
 
-def take_in(ledger: Ledger, sent: Any) -> TakenIn:
+def add_to_log(ledger: Ledger, sent: Any) -> Added:
     """All of it or, if any is damaged, nothing."""
     match sent:
         case {"entries": list(entries), "items": list(items)}:
@@ -32,7 +32,7 @@ def take_in(ledger: Ledger, sent: Any) -> TakenIn:
         rubric = ledger.log.rubric() if ours else {}
         if any(id not in rubric for entry in ours for id in entry.items):
             raise TextcatError("a mark in it has a rubric item that is missing.")
-        return TakenIn(ledger.log.add_entries(ours), ours, len(entries) - len(ours))
+        return Added(ledger.log.add_entries(ours), ours, len(entries) - len(ours))
 
 
 def _entry(fields: Any) -> Entry:

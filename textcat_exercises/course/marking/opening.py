@@ -83,6 +83,8 @@ def open_marking(root: Path, marker: str, masters: Path | None = None) -> Iterat
     with open_ledger(folder, course) as ledger:
         if not ledger.lessons():
             raise TextcatError(f"Nothing has been graded in {root} yet.")
+        if course:
+            policy.require_lessons_among([*course.lessons, *(one.name for one in ledger.lessons())])
         policy.keep(ledger)
         marking = Marking(ledger, course, marker)
         for lesson in ledger.lessons():

@@ -42,6 +42,8 @@ def write_packets(marking: Marking, options: PacketOptions) -> dict[str, tuple[P
         path = marking.ledger.folder.root / PACKETS / f"{key_for(marker)}.html"
         if own:
             write_atomically(path, page_html(_packet(marking, works, own, marker, options)))
+        else:
+            path.unlink(missing_ok=True)
         written[marker] = path if own else None, len(own)
     return written
 

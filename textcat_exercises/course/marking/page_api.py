@@ -4,9 +4,9 @@ import secrets
 import time
 
 from ...errors import TextcatError
-from ..ledger.work import Work
+from ..ledger.work import THE_FILE, Work
 from ..reports.copied_work import sharing_an_id
-from .incoming import take_in
+from .incoming import add_to_log
 from .opening import Marking
 from .packets import encoded
 from .questions import Json, questions_for_page, to_be_marked
@@ -27,9 +27,7 @@ class PageApi:
 
     def sync(self, request: Json) -> Json:
         """Store what the page has added, and tell it all that it has not heard yet."""
-        foreign = (
-            take_in(self.ledger, request).foreign if request["entries"] or request["items"] else 0
-        )
+        foreign = self._store(request) if request["entries"] or request["items"] else 0
         self._catch_up()
         is_current = request["stamp"] == self._stamp
         entries, last = self.ledger.log.entries(request["last"] if is_current else 0)
@@ -60,6 +58,14 @@ class PageApi:
 
     def document(self, request: Json) -> Json:
         return {"content": encoded(self.ledger.document(request["name"]))}
+
+    def _store(self, request: Json) -> int:
+        added = add_to_log(self.ledger, request)
+        answers = filter(None, (self.ledger.log.answer(entry.answer) for entry in added.entries))
+        if any(answer.cell == THE_FILE for answer in answers):
+            # A confirmed file decides which of a group's notebooks is to be marked.
+            self._version = -1
+        return added.foreign
 
     def _catch_up(self) -> None:
         """Read the class anew if another program, such as `textcat grade`, has written."""

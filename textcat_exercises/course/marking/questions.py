@@ -59,7 +59,7 @@ def _questions(marking: Marking, lesson: Lesson) -> Iterator[Json]:
     def described(kind: str, cell: str, title: str, points: float, text: str = "") -> Json:
         return {
             "lesson": lesson.name,
-            "mostExtra": lesson.maximum("test") + lesson.maximum("written"),
+            "mostExtra": lesson.points,
             "kind": kind,
             "cell": cell,
             "title": title,

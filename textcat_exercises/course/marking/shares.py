@@ -21,8 +21,10 @@ def split(
     """Who marks each task. One that was given out `earlier` stays with its marker."""
     shares = {task: earlier[task] for task in tasks if task in earlier}
     new = [task for task in tasks if task not in earlier]
-    count = min(max(shared - Counter(shares.values())[EVERYONE], 0), len(new))
-    shares |= {new[(2 * n + 1) * len(new) // (2 * count)]: EVERYONE for n in range(count)}
+    lacking = max(shared - Counter(shares.values())[EVERYONE], 0)
+    pool = new if len(new) >= lacking else [one for one in tasks if shares.get(one) != EVERYONE]
+    count = min(lacking, len(pool))
+    shares |= {pool[(2 * n + 1) * len(pool) // (2 * count)]: EVERYONE for n in range(count)}
     new = [task for task in new if task not in shares]
     if by == "student":
         new.sort(key=lambda task: task.student)

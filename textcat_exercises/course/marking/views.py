@@ -21,6 +21,7 @@ from ..reports.cells import cell_html, code_html, outputs_html, without_docstrin
 from ..reports.feedback import cards_of
 
 SECTION = re.compile(r"(?m)^##? ")
+TAG_OR_HOME = re.compile(r"<[^>]*>|(?P<home>(\b[A-Za-z]:)?[/\\]+(Users|home)[/\\]+[^/\\<\n]+)")
 ONLY_THE_START = "The notebook is not in this backup, so this is only its start. Grade it again."
 ELSEWHERE = "The answer may be in the text or the file below."
 
@@ -37,6 +38,8 @@ class AnswerView:
         """`outputs` are of the question's own section, and `earlier` of the rest."""
         is_written = cell != THE_FILE and cell not in self.work.results
         parts = self._written(cell) if is_written else self._code(cell)
+        if self.hides_names:
+            parts = {name: [*map(_without_login, pieces)] for name, pieces in parts.items()}
         if self.hides_names and self.work.personal_id:
             parts |= {
                 name: [*map(self._without_id, parts[name])] for name in parts if name != "answer"
@@ -139,6 +142,11 @@ class AnswerView:
         id = re.escape(Markup.escape(self.work.personal_id))
         own = re.compile(rf"<[^>]*>|&#?\w+;|(?P<id>(?<!\w)(?<!\d\.){id}(?!\w|\.\d))", re.IGNORECASE)
         return Markup(own.sub(lambda found: "(id)" if found["id"] else found[0], html))
+
+
+def _without_login(html: Markup) -> Markup:
+    """Warnings and tracebacks have the paths of the student's machine."""
+    return Markup(TAG_OR_HOME.sub(lambda found: "~" if found["home"] else found[0], html))
 
 
 @functools.lru_cache(maxsize=1000)

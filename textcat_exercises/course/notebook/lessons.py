@@ -100,6 +100,10 @@ class Lesson:
         return sum(map(points_of, self.cells(wanted)))
 
     @property
+    def points(self) -> float:
+        return sum(map(points_of, self.graded))
+
+    @property
     def outline(self) -> list[tuple[str, float, str]]:
         """All that its scores depend on, but for the companions."""
         return [(grade_id(cell), points_of(cell), cell.source) for cell in self.graded]

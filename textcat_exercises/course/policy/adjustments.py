@@ -43,6 +43,11 @@ def penalty_of(work: Work, rules: Rules, extension: datetime | None) -> Penalty:
     return Penalty("late", percent, f"{words}: less {percent:g}% of the maximum")
 
 
+def _earned(work: Work, role: str) -> float:
+    """The share of these points, without extra credit: one extra point is one at any weight."""
+    return sum((m.score or 0) - m.extra for m in work.marks_of(role)) / work.lesson.maximum(role)
+
+
 def ruling_on(work: Work, rules: Rules, penalty: Penalty) -> Ruling:
     tests, written = work.lesson.maximum("test"), work.lesson.maximum("written")
     points, steps = work.total, []
@@ -50,8 +55,9 @@ def ruling_on(work: Work, rules: Rules, penalty: Penalty) -> Ruling:
     if rules.automatic_weight is not None and tests and written:
         share = rules.automatic_weight / 100
         if points is not None:
-            earned = share * (work.score or 0) / tests + (1 - share) * (work.written or 0) / written
-            points = round(earned * (tests + written), DECIMALS)
+            earned = share * _earned(work, "test") + (1 - share) * _earned(work, "written")
+            extra = sum(mark.extra for mark in work.marks_of("test") + work.marks_of("written"))
+            points = round(earned * (tests + written) + extra, DECIMALS)
         words = f"exercises {rules.automatic_weight:g}%, written answers {rules.written_weight:g}%"
         steps.append((f"Weighted: {words}", points))
     if penalty.words:

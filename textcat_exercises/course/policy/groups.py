@@ -9,12 +9,15 @@ from ..ledger.work import THE_FILE, Work
 def counting_works(members: list[Work]) -> list[Work]:
     """The copies of the one notebook that counts. Without any, each member keeps their own row.
 
-    Where members handed in different notebooks, each is in doubt until a person confirms one.
+    Where the members' notebooks or their marks differ, each is in doubt until one is confirmed.
     """
     versions: dict[str, list[Work]] = {}
     for work in (work for work in members if work.status != "missing"):
-        version = short_digest(sorted(work.answers.items())) if work.is_graded else work.key
-        versions.setdefault(version, []).append(work)
+        versions.setdefault(_version(work), []).append(work)
+    for version, works in list(versions.items()):
+        works.sort(key=lambda work: (-len(_scores_by_hand(work)), -len(work.hand_work)))
+        if not all(_scores_by_hand(work) <= _scores_by_hand(works[0]) for work in works):
+            versions |= {short_digest(version, work.key): [work] for work in versions.pop(version)}
     if len(versions) > 1:
         versions = _confirmed(versions)
     copies = [work for works in versions.values() for work in works]
@@ -23,12 +26,24 @@ def counting_works(members: list[Work]) -> list[Work]:
         for work in copies:
             work.ruling = work.ruling._replace(problem=problem)
         return []
-    return sorted(copies, key=lambda work: -len(work.hand_work))
+    return copies
+
+
+def _version(work: Work) -> str:
+    """The evidence has the automatic points, and any document or text that may hold an answer."""
+    if not work.is_graded:
+        return work.key
+    return short_digest(sorted((c, answer, work.evidence(c)) for c, answer in work.answers.items()))
+
+
+def _scores_by_hand(work: Work) -> set[tuple[str, float | None, float, str]]:
+    marks = work.hand_work.items()
+    return {(c, m.given, m.extra, m.dispute) for c, m in marks if m.by_hand or m.dispute}
 
 
 def _confirmed(versions: dict[str, list[Work]]) -> dict[str, list[Work]]:
     everyone = [work for works in versions.values() for work in works]
-    doubt = "members of the group handed in different files, and only one can count"
+    doubt = "members of the group have different files or marks, and only one can count"
     for work in everyone:
         work.ruling = work.ruling._replace(group_doubt=doubt, group_versions=(*sorted(versions),))
     return {

@@ -56,6 +56,7 @@ class Policy:
         """Where the file is missing, the database has its last text."""
         self.path = folder.root / POLICY
         self.text = self._read() if self.path.exists() else _last_text(folder)
+        self.is_restored = not self.path.exists() and self.text != TEMPLATE.read_text("utf-8")
         try:
             tables = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:

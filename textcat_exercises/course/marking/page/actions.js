@@ -4,6 +4,7 @@
 const READING_MS = 2000;
 // As in points.py: "1,500" means 1.5 to some and 1500 to others.
 const NUMBER = /^[-+]?([0-9]{1,6}[.,]?|[0-9]{0,6}(\.[0-9]{1,4}|,[0-9]{1,2}))$/;
+const SETTLE_FIRST = "Not saved. First take one of the marks that disagree, or give your own.";
 
 class Refusal extends Error {}
 
@@ -37,6 +38,7 @@ function change(fields) {
   if (view?.problem) throw new Refusal("Not saved: this answer could not be shown.");
   if (performance.now() - state.changedAt < READING_MS) throw new Refusal(`Not saved. ${CHANGED}`);
   const before = markNow();
+  if (before.dispute && !("adjustment" in fields)) throw new Refusal(SETTLE_FIRST);
   const entry = entryFor(row, { ...before, ...fields });
   const points = pointsIn(entry);
   if (points < 0 || points > question.points) {
@@ -118,6 +120,10 @@ function undo() {
 // Every letter is kept at once. Until the entry has left this page, the next letter rewrites it.
 function typeComment(comment) {
   if (!draft) {
+    if (markNow().dispute) {
+      $("note").value = markNow().comment;
+      throw new Refusal(SETTLE_FIRST);
+    }
     draft = { mark: markNow(), id: null, isSealed: false };
     undoable.push({ place: placeNow(), answer: state.row.answer, before: draft.mark });
   }
