@@ -8,7 +8,6 @@ import textwrap
 import nbformat
 import pytest
 from nbclient import NotebookClient
-from nbgrader.api import Gradebook
 
 from tests.support.notebooks import (
     FIRST,
@@ -90,9 +89,7 @@ def test_the_guides_example(course, tmp_path, monkeypatch):
     out = tmp_path / "out"
     Notebook().answer("leakage", "A leak.").submit(tmp_path / "class", "early")
     textcat("grade", tmp_path / "class", "--out", out, "--course", course)
-    with Gradebook(f"sqlite:///{out / 'gradebook.db'}") as gradebook:
-        gradebook.find_grade("leakage", FIRST, FIRST, "early").manual_score = 2
-        gradebook.db.commit()
+    mark(out, "early", "leakage", 2)
 
     def change(cells, by_id):
         by_id["kl_divergence-check"].metadata.nbgrader.points = 5
@@ -167,7 +164,7 @@ def test_plain_assertions_and_hidden_tests(is_nested, course, tmp_path):
     assert found == {"right": ("ok", "3"), "fitted": ("ok", "0")}
     page = (tmp_path / "out/feedback/fitted" / FIRST / f"{FIRST}.html").read_text(encoding="utf-8")
     assert "A hidden test fails" in page and "double(3)" not in page
-    mark(tmp_path / "out", "fitted", "double", comment="Try another x.")
+    mark(tmp_path / "out", "fitted", "doubles", comment="Try another x.")
     textcat("grade", tmp_path / "class", "--out", tmp_path / "out", "--lesson", FIRST)
     page = (tmp_path / "out/feedback/fitted" / FIRST / f"{FIRST}.html").read_text(encoding="utf-8")
     assert "Try another x." in page

@@ -78,7 +78,7 @@ def test_sleep_counts_and_a_busy_machine_does_not(share, seconds, tmp_path, monk
 def test_a_sleeping_answer_is_stopped_before_it_wakes():
     # It would wake long before the limit on the wall clock, of 80 seconds.
     found = outcomes("import time; time.sleep(20); 'woke'", "'next'", seconds=2)
-    assert found == [{"stopped": "it took more than 2 seconds"}, "next"]
+    assert (found[0]["stopped"], found[1]) == ("it took more than 2 seconds", "next")
 
 
 def test_pools_and_text_work():
