@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - beautifulsoup4>=4.13
   - click>=8.2
   - filelock
   - ipykernel>=6.29
@@ -20,6 +21,7 @@ dependencies:
   - matplotlib-base>=3.9
   - mdit-py-plugins>=0.4
   - nbclient
+  - nbconvert>=7.16
   - nbformat
   - nbgrader>=0.9.5
   - numpy>=2.0

@@ -19,7 +19,7 @@ OFFLINE = ["--quiet", "--no-deps", "--no-build-isolation", "--no-index", "--no-c
 @pytest.mark.parametrize("route", ["wheel", "git"])
 def test_the_commands_work_when_installed(route, tmp_path):
     source, target = tmp_path / "source", tmp_path / "installed"
-    for name in ("textcat_exercises", "notebooks", "solutions"):
+    for name in ("textcat_exercises", "notebooks", "solutions", "docs"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)

@@ -28,6 +28,8 @@ class DeclarationError(TextcatError, ValueError):
 @dataclass(frozen=True)
 class Catalogue:
     glossary: Path
+    about: Path
+    """What the course teaches, for the front page of its site."""
     declared: Mapping[str, dict[str, Any]] = field(default_factory=lambda: {k: {} for k in KINDS})
     """By kind and name, in the course's order."""
 

@@ -1,4 +1,4 @@
-"""Where the package is, and writing files so that an interruption never leaves half of one."""
+"""Where the package is; listing files, and writing them so that none is ever left half done."""
 
 import uuid
 from pathlib import Path
@@ -6,6 +6,12 @@ from pathlib import Path
 from .errors import TextcatError
 
 PACKAGE = Path(__file__).resolve().parent
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Paths relative to `folder`, without hidden files and caches."""
+    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(p for p in found if not any(part.startswith((".", "__")) for part in p.parts))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -7,7 +7,7 @@ import click
 
 from ..checking.values import cut
 from ..errors import TextcatError
-from .author import colab, gradescope, release
+from .author import colab, gradescope, publish, release
 from .grading import grade
 from .marking import mark
 from .research import data, reproduce
@@ -26,7 +26,8 @@ class Commands(click.Group):
 
 
 @click.group(
-    cls=Commands, commands=[start, check, data, reproduce, release, colab, grade, mark, gradescope]
+    cls=Commands,
+    commands=[start, check, data, reproduce, release, publish, colab, grade, mark, gradescope],
 )
 @click.version_option(package_name="textcat-exercises")
 def main() -> None:

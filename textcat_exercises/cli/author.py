@@ -7,6 +7,38 @@ import click
 from ..errors import TextcatError
 from .options import FOLDER, course_option
 
+mirror_option = click.option(
+    "--mirror", metavar="URL", default="", help="A web folder with the corpora, for Colab."
+)
+
+
+@click.command()
+@click.argument("more", metavar="", nargs=-1)
+@click.option("--url", metavar="ADDRESS", required=True, help="Where students will find the site.")
+@click.option("--out", type=FOLDER, required=True, help="The folder for the site.")
+@course_option
+@click.option("--lesson", "lessons", metavar="NAME …", multiple=True, help="Publish only these.")
+@mirror_option
+def publish(
+    more: tuple[str, ...],
+    url: str,
+    out: Path,
+    course: Path | None,
+    lessons: tuple[str, ...],
+    mirror: str,
+) -> None:
+    """Write the course's website, with all that a student needs and no model answer. Without
+    --course, it takes the current folder if that is a course, and otherwise the installed one."""
+    from ..course.author.site.publish import publish
+    from ..course.notebook.lessons import MASTERS, RELEASED, Course
+
+    if more and not lessons:
+        raise click.UsageError(f"To publish only {more[0]}, put --lesson before it.")
+    is_here = Path(MASTERS).is_dir() and Path(RELEASED).is_dir()
+    chosen = Course(course or (Path.cwd() if is_here else None))
+    click.echo(f"Publishing the course in {chosen.root}.")
+    publish(chosen, url, out, lessons + more, mirror, click.echo)
+
 
 @click.command()
 @click.argument("lesson")
@@ -51,15 +83,22 @@ def release(course: Path | None, only_check: bool) -> None:
 
 
 @click.command()
-@click.option("--source", metavar="ADDRESS", required=True, help="This package's git URL or wheel.")
+@click.option(
+    "--source",
+    metavar="ADDRESS",
+    required=True,
+    help="This package's wheel or git URL.",
+)
 @click.option("--out", type=FOLDER, required=True, help="The folder for the notebooks.")
 @course_option
-@click.option("--mirror", metavar="URL", default="", help="A web folder that holds the corpora.")
+@mirror_option
 def colab(source: str, out: Path, course: Path | None, mirror: str) -> None:
     """Write student notebooks that install the course from --source when run on Colab."""
-    from ..course.author.colab import requirement, warnings_about, write_notebooks
+    from ..course.author.colab import write_notebooks
+    from ..course.author.pip_source import refuse_if_it_has_masters, requirement, warnings_about
 
     source = requirement(source)
+    refuse_if_it_has_masters(source, course)
     for path in write_notebooks(course, source, out, mirror):
         click.echo(f"Wrote {path}")
     click.echo(f"On Colab, they run: pip install --no-deps {source}")

@@ -19,27 +19,50 @@ STUDENT_FOLDER = "my-course"
 @course_option
 @click.option("--no-launch", is_flag=True, help="Copy the notebooks, and don't open JupyterLab.")
 @click.option("--update", is_flag=True, help="Carry your work into newer versions, with a backup.")
+@click.option("--forget-course", is_flag=True, help="Follow the installed course from now on.")
 def start(
-    folder: str, options: tuple[str, ...], course: Path | None, no_launch: bool, update: bool
+    folder: str,
+    options: tuple[str, ...],
+    course: Path | None,
+    no_launch: bool,
+    update: bool,
+    forget_course: bool,
 ) -> None:
-    """Put the notebooks in FOLDER (default: my-course), and open JupyterLab there."""
+    """Put the notebooks in FOLDER (default: my-course), and open JupyterLab there. The folder
+    remembers its --course."""
     from ..course.notebook.lessons import Course
-    from ..course.student.start import copy_notebooks, jupyter_environment, review
+    from ..course.student.own_course import CourseIsGone, remember, remembered
+    from ..course.student.start import jupyter_environment
 
     if folder.startswith("-"):
         folder, options = STUDENT_FOLDER, (folder, *options)
     if options and not options[0].startswith("-"):
         raise click.UsageError("Give one folder. If its name has spaces, put it in quotes.")
-    copied, kept = copy_notebooks(Course(course), Path(folder))
-    click.echo(f"Copied {len(copied)} files to {folder}.")
-    for line in review(Course(course), Path(folder), kept, update):
+    if course or forget_course:
+        remember(Path(folder), Course(course) if course else None)
+    try:
+        _hand_over(remembered(Path(folder)), Path(folder), update)
+    except CourseIsGone as error:
+        if update or no_launch:
+            raise
+        # That is no reason to keep a student from their work.
+        click.echo(f"Warning: {error}")
+    if not no_launch:
+        os.environ.update(jupyter_environment())
+        command = [sys.executable, "-P", "-m", "jupyterlab", *options]
+        sys.exit(subprocess.call(command, cwd=Path(folder)))
+
+
+def _hand_over(course: Path | None, folder: Path, update: bool) -> None:
+    from ..course.notebook.lessons import Course
+    from ..course.student.start import copy_notebooks, review
+
+    copied, kept = copy_notebooks(lessons := Course(course), folder)
+    click.echo(f"Copied {len(copied)} files to {folder}" + (f", from {course}." if course else "."))
+    for line in review(lessons, folder, kept, update):
         click.echo(line)
     if kept:
         click.echo("For a fresh copy of a file, rename yours and run this again.")
-    if not no_launch:
-        os.environ.update(jupyter_environment(course))
-        command = [sys.executable, "-P", "-m", "jupyterlab", *options]
-        sys.exit(subprocess.call(command, cwd=Path(folder)))
 
 
 @click.command()
@@ -50,10 +73,11 @@ def check(notebook: Path, course: Path | None) -> None:
     from ..course.notebook.lessons import Course
     from ..course.runner import sandbox
     from ..course.student.check import check_file
+    from ..course.student.own_course import course_of
 
     if not sandbox.can_confine():
         click.echo(f"{sandbox.NO_SANDBOX} Check only notebooks that you trust.")
-    lessons = Course(course)
+    lessons = Course(course or course_of(notebook))
     if notebook.resolve() == lessons.master(notebook.stem).resolve():
         _try_if_changed(lessons.root, notebook.stem)
     hand_in = check_file(notebook, lessons)

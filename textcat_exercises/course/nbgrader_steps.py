@@ -10,12 +10,14 @@ from traitlets import Bool, Unicode
 from traitlets.config import Config
 
 from ..errors import TextcatError
+from ..files import files_in
 from .author.student_copy import RELEASE_STEPS
 from .grade.pick_file import DATA
 from .lms.systems import NBGRADERS_FILES
 from .notebook import sanitize
+from .notebook.companions import hidden_files
 from .notebook.fit_to_grade import require_fit_to_grade
-from .notebook.lessons import MASTERS, RELEASED, Course, Lesson, files_in
+from .notebook.lessons import MASTERS, RELEASED, Course, Lesson, read_course_notebook
 from .notebook.reading import cells_of
 from .notebook.repair import Repaired, repair
 from .runner import sandbox
@@ -42,6 +44,16 @@ class CourseStep(steps.NbGraderPreprocessor):
         lesson = course.read_lesson(resources["nbgrader"]["assignment"])
         require_fit_to_grade(course, lesson)
         return lesson
+
+
+class WithholdHiddenFiles(CourseStep):
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        """By now, `generate_assignment` has copied every file that lies beside the master."""
+        root, name = Path(self.course), resources["nbgrader"]["assignment"]
+        master = read_course_notebook(root / MASTERS / name / f"{name}.ipynb")
+        for path in hidden_files(root / MASTERS / name, master, nb):
+            (root / RELEASED / name / path).unlink(missing_ok=True)
+        return nb, resources
 
 
 class RepairSubmission(CourseStep):
@@ -93,7 +105,7 @@ def configure(config: Config, course: str | Path) -> None:
     config.CourseDirectory.source_directory = MASTERS
     config.CourseDirectory.release_directory = RELEASED
     config.CourseStep.course = str(course)
-    config.GenerateAssignment.preprocessors = RELEASE_STEPS
+    config.GenerateAssignment.preprocessors = [*RELEASE_STEPS, WithholdHiddenFiles]
     config.Autograde.sanitize_preprocessors = [
         RepairSubmission,
         steps.OverwriteKernelspec,

@@ -1,11 +1,11 @@
-"""A notebook's Markdown as HTML that needs no script, font or network, whoever wrote it."""
+"""A notebook's Markdown as HTML that needs no script, font or network."""
 
 import contextlib
 import html
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 PICTURE_TYPES = ("image/png", "image/jpeg")
@@ -28,12 +29,21 @@ DEFINITION = re.compile(r"\\([egx]?def|let|(re)?new[a-z]+|DeclareMathOperator)\b
 
 
 def markdown_html(source: str, attachments: Mapping[str, Any] | None = None) -> Markup:
-    """Tags and links stay text, formulas become MathML, and attachments become pictures.
+    """For anybody's text. Tags and links stay text, and formulas become MathML.
 
     >>> print(markdown_html("*a* <b>").strip())
     <p><em>a</em> &lt;b&gt;</p>
     """
     return Markup(_parser.render(source, {"attachments": attachments or {}}))
+
+
+def authors_html(source: str, attachments: Mapping[str, Any] | None = None) -> Markup:
+    """For the course's own text, whose tags and links are meant."""
+    for name, data in (attachments or {}).items():
+        for kind, content in data.items():
+            address = f"data:{kind};base64,{''.join(content.split())}"
+            source = source.replace(f"attachment:{quote(name)}", address)
+    return Markup(_authors_parser.render(source))
 
 
 def picture_html(data: Mapping[str, Any], description: str = "") -> Markup:
@@ -77,8 +87,13 @@ def _image(_: Any, tokens: Sequence[Token], place: int, options: Any, env: Any) 
     return str(picture) or "(a picture that cannot be shown)"
 
 
-_parser = MarkdownIt("js-default").disable(["link", "autolink", "reference"])
-_parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+def _with_formulas(parser: MarkdownIt) -> MarkdownIt:
+    parser.use(dollarmath_plugin, allow_labels=False, double_inline=True).use(amsmath_plugin)
+    for kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
+        parser.add_render_rule(kind, _math)
+    return parser
+
+
+_parser = _with_formulas(MarkdownIt("js-default").disable(["link", "autolink", "reference"]))
 _parser.add_render_rule("image", _image)
-for _kind in ("math_inline", "math_inline_double", "math_block", "amsmath"):
-    _parser.add_render_rule(_kind, _math)
+_authors_parser = _with_formulas(MarkdownIt("js-default", {"html": True})).use(anchors_plugin)

@@ -1,5 +1,6 @@
 """HTML from the templates beside this file. Every value is escaped."""
 
+from pathlib import Path
 from typing import Any
 
 import jinja2
@@ -12,6 +13,10 @@ _templates = jinja2.Environment(
     undefined=jinja2.StrictUndefined,
     auto_reload=False,
 )
+
+
+def source_of(template: str) -> str:
+    return (Path(__file__).with_name("templates") / template).read_text("utf-8")
 
 
 def render(template: str, **values: Any) -> str:

@@ -37,7 +37,8 @@ LIBRARY = (
     "textcat_exercises.estimators.search.NeighborIndex",
     "textcat_exercises.experiments.Experiment",
 )
+HERE = Path(__file__).parent
 
-BUILT_IN = Catalogue(glossary=Path(__file__).with_name("glossary.md")).adding(
+BUILT_IN = Catalogue(glossary=HERE / "glossary.md", about=HERE / "about.md").adding(
     map(vars, LESSONS), references="textcat_exercises.reference", banned=LIBRARY
 )

@@ -23,7 +23,7 @@ from tests.support.notebooks import (
     textcat,
 )
 from textcat_exercises import check, check_notebook
-from textcat_exercises.course.author.colab import requirement
+from textcat_exercises.course.author.pip_source import requirement
 from textcat_exercises.errors import TextcatError
 
 SOURCE = "https://example.edu/textcat.git"

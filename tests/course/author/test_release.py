@@ -5,7 +5,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tests.support.notebooks import ROOT, graded_cell, release_untried, textcat
-from textcat_exercises.course.notebook.lessons import files_in
+from textcat_exercises.files import files_in
 
 
 def answer(name, body="return 1"):

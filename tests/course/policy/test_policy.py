@@ -240,7 +240,7 @@ def test_a_grade_of_ours_is_replaced_and_one_changed_by_hand_is_kept(prof):
             mark(prof.out, student, "leakage", points)
         # The first of these two files is never uploaded.
         assert prof.grade(present=("10.00", "8", "")).uploaded == {"11": 10 + points}
-        assert "B (12): keeps '8', which was not written here" in prof.said
+        assert "B (12): keeps '8', which somebody set by hand" in prof.said
     assert "gradebook" not in feedback(prof.out, "12")
     prof.grade(present=("12", "8", ""))
     assert prof.grade(present=("10", "8", "")).uploaded == {}

@@ -1,22 +1,19 @@
 """Student notebooks for Colab: each is its lesson, below one cell that sets Colab up."""
 
 import base64
-import io
-import re
-import zipfile
+import copy
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import nbformat
 from nbformat import NotebookNode
 
 from ...errors import TextcatError
 from ...files import write_atomically
-from ..notebook.lessons import COLAB_CELL, RELEASED, Course, Lesson, read_course_notebook
+from ..notebook.lessons import COLAB_CELL, RELEASED, Course, Lesson
 from ..notebook.reading import MOST_SOURCE, Unreadable, read_cells
 from ..notebook.stamp import Stamp
+from .archives import zipped
 
-ARCHIVES = (".whl", ".zip", ".tar.gz")
 # The cell counts towards the limit on the code in a submission.
 MOST_PACKED = MOST_SOURCE // 2
 
@@ -63,63 +60,37 @@ OWN_LESSON = """\
 """
 
 
-def requirement(address: str) -> str:
-    """What pip is given for a git repository's or a wheel's address."""
-    address = address.strip()
-    try:
-        parts = urlsplit(address)
-    except ValueError as error:
-        raise TextcatError(f"{address} is not an address: {error}.") from error
-    is_archive = parts.path.endswith(ARCHIVES)
-    if "ssh" in parts.scheme or re.match(r"[\w.-]+@[\w.-]+:", address):
-        raise TextcatError("Colab has no SSH key. Give the repository's https:// address.")
-    if parts.hostname == "github.com" and re.match(r"(/[^/]+){2}/(blob|tree)/", parts.path):
-        raise TextcatError(
-            f"{address} is a web page. Give the address of the repository, with @BRANCH after it "
-            "if you like, or a wheel's download address."
-        )
-    if parts.scheme in ("http", "https", "file") and parts.path:
-        return address if is_archive else f"git+{address}"
-    if parts.scheme.startswith("git+") or (is_archive and address.startswith("/")):
-        return address
-    raise TextcatError(
-        f"Colab cannot install from {address!r}. Give a git repository or a wheel that it can "
-        "reach, such as https://example.edu/textcat-exercises.git."
-    )
-
-
-def warnings_about(source: str) -> list[str]:
-    parts, warnings = urlsplit(source), []
-    if not parts.hostname:
-        warnings.append(f"{source} must be on each student's Colab runtime, as a mounted Drive is.")
-    if parts.username:
-        warnings.append("Students can read the name and the password or token in this address.")
-    return warnings
+class TooLargeForColab(TextcatError):
+    pass
 
 
 def write_notebooks(course: Path | None, source: str, out: Path, mirror: str = "") -> list[Path]:
     """One file a lesson. Nothing is written if that would overwrite anyone's work."""
-    if mirror and not mirror.lower().startswith(("http://", "https://")):
-        raise TextcatError(f"The mirror must start with https:// or http://, but it is {mirror}.")
-    released = Course(course).released
-    notebooks = {}
-    for path in sorted(p for p in released.glob("*/*.ipynb") if p.stem == p.parent.name):
-        # Not `Course.read_lesson`, which would add the master's hidden tests.
-        lesson = Lesson(path.stem, path.parent, read_course_notebook(path))
-        more = MIRROR.format(mirror=mirror) if mirror else ""
-        if course or lesson.companions:
-            more += OWN_LESSON.format(packed=_packed(lesson), released=RELEASED, lesson=lesson.name)
-        code = SET_UP.format(source=source, more=more)
-        notebooks[out / path.name] = _with_set_up(lesson.template, code)
+    lessons = Course(course)
+    notebooks = {
+        out / f"{name}.ipynb": for_colab(lessons.as_handed_out(name), source, mirror, bool(course))
+        for name in lessons.names
+    }
     if not notebooks:
-        raise TextcatError(f"{released} has no notebooks. Run `textcat release`.")
+        raise TextcatError(f"{lessons.released} has no notebooks. Run `textcat release`.")
     if worked := [str(path) for path in notebooks if path.exists() and _holds_work(path)]:
         raise TextcatError(
             f"Nothing was written, since this would overwrite changes made in {', '.join(worked)}."
         )
     for path, notebook in notebooks.items():
-        write_atomically(path, nbformat.writes(notebook) + "\n")
+        write_atomically(path, notebook)
     return list(notebooks)
+
+
+def for_colab(lesson: Lesson, source: str, mirror: str = "", is_own: bool = False) -> bytes:
+    """`is_own` if the package at `source` does not have the lesson as it is."""
+    if mirror and not mirror.lower().startswith(("http://", "https://")):
+        raise TextcatError(f"The mirror must start with https:// or http://, but it is {mirror}.")
+    more = MIRROR.format(mirror=mirror) if mirror else ""
+    if is_own or lesson.companions:
+        more += OWN_LESSON.format(packed=_packed(lesson), released=RELEASED, lesson=lesson.name)
+    notebook = _with_set_up(copy.deepcopy(lesson.template), SET_UP.format(source=source, more=more))
+    return (nbformat.writes(notebook) + "\n").encode()
 
 
 def _with_set_up(notebook: NotebookNode, code: str) -> NotebookNode:
@@ -135,13 +106,9 @@ def _with_set_up(notebook: NotebookNode, code: str) -> NotebookNode:
 def _packed(lesson: Lesson) -> str:
     files = {f"{lesson.name}.ipynb": nbformat.writes(lesson.template).encode()}
     files |= {path.as_posix(): content for path, content in lesson.companions.items()}
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            # A bare ZipInfo has a fixed date, so the same course gives the same notebook.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    packed = base64.b64encode(buffer.getvalue()).decode()
+    packed = base64.b64encode(zipped(files)).decode()
     if len(packed) > MOST_PACKED:
-        raise TextcatError(
+        raise TooLargeForColab(
             f"The files in {lesson.folder} are too large to travel inside a notebook: compressed, "
             f"they may have {MOST_PACKED * 3 // 4000} kB. Let the lesson download the largest."
         )

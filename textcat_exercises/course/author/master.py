@@ -9,13 +9,12 @@ import nbformat
 
 from ... import catalogue
 from ...errors import TextcatError
-from ...files import write_atomically
+from ...files import files_in, write_atomically
 from ..notebook.cell_code import as_python, bound_names
-from ..notebook.companions import handed_out, has_content
+from ..notebook.companions import handed_out, has_content, hidden_files
 from ..notebook.lessons import (
     MASTERS,
     RELEASED,
-    files_in,
     grade_id,
     points_of,
     read_course_notebook,
@@ -38,6 +37,10 @@ class Master:
     def companions(self) -> dict[Path, bytes]:
         names = handed_out(self.path.parent, self.notebook, self.student_copy, self.target)
         return {name: (self.path.parent / name).read_bytes() for name in names}
+
+    @cached_property
+    def hidden_files(self) -> dict[Path, bytes]:
+        return hidden_files(self.path.parent, self.notebook, self.student_copy)
 
     @cached_property
     def files(self) -> dict[Path, bytes]:
@@ -72,9 +75,8 @@ class Master:
             if cell.cell_type == "code"
         ]
         points = [points_of(cell) for cell in self.notebook.cells if role(cell) == "test"]
-        files = sorted(
-            (name.as_posix(), data.splitlines()) for name, data in self.companions.items()
-        )
+        beside = self.companions | self.hidden_files
+        files = sorted((name.as_posix(), data.splitlines()) for name, data in beside.items())
         return hashlib.sha256(ascii((code, points, files)).encode()).hexdigest()[:16].encode()
 
 

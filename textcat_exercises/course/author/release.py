@@ -6,9 +6,9 @@ from pathlib import Path
 import nbformat
 
 from ...errors import TextcatError
-from ...files import write_atomically
+from ...files import files_in, write_atomically
 from ..notebook.companions import has_content
-from ..notebook.lessons import MASTERS, RELEASED, files_in, read_course_notebook
+from ..notebook.lessons import MASTERS, RELEASED, read_course_notebook
 from ..notebook.reading import has_conflict_markers
 from ..notebook.stamp import Stamp
 from .master import TRIED, Master
@@ -16,9 +16,10 @@ from .try_master import try_master
 
 
 def release(root: Path, masters: list[Master], tell: Callable[[str], None]) -> None:
-    """Write what is stale, unless a copy holds work or a master fails. Nothing is ever deleted."""
-    stale = stale_files(root, masters)
-    if worked := [str(path) for path, new in stale.items() if _holds_work(path, new, root)]:
+    """Write what is stale, unless a copy holds work or a master fails."""
+    stale, exposed = stale_files(root, masters), _exposed(masters)
+    changed = stale | {path: data for path, data in exposed.items() if not has_content(path, data)}
+    if worked := [str(path) for path, new in changed.items() if _holds_work(path, new, root)]:
         raise TextcatError(
             "Nothing was released, since this would overwrite changes made in "
             f"{', '.join(worked)}. Move or delete that, and make lasting changes in {MASTERS}/."
@@ -31,12 +32,16 @@ def release(root: Path, masters: list[Master], tell: Callable[[str], None]) -> N
     for path, content in stale.items():
         write_atomically(path, content)
         tell(f"Wrote {path}")
+    for path in exposed:
+        path.unlink()
+        tell(f"Took back {path}, which only a hidden test reads. It is still in {MASTERS}/.")
 
 
 def out_of_date(root: Path, masters: list[Master]) -> list[Path]:
     """Also a student copy whose master has changed only where students don't see it."""
     changed = (one for one in masters if (one.target / TRIED).exists() and not one.was_tried)
-    return sorted({*stale_files(root, masters), *(one.target / one.path.name for one in changed)})
+    copies = (one.target / one.path.name for one in changed)
+    return sorted({*stale_files(root, masters), *_exposed(masters), *copies})
 
 
 def orphans(root: Path) -> list[Path]:
@@ -52,7 +57,14 @@ def stale_files(root: Path, masters: list[Master]) -> dict[Path, bytes]:
     for name in files_in(root / MASTERS):
         if len(name.parts) > 1 and (root / RELEASED / name).exists():
             wanted.setdefault(root / RELEASED / name, (root / MASTERS / name).read_bytes())
-    return {path: data for path, data in wanted.items() if not has_content(path, data)}
+    stale = (path for path, data in wanted.items() if not has_content(path, data))
+    exposed = _exposed(masters)
+    return {path: wanted[path] for path in stale if path not in exposed}
+
+
+def _exposed(masters: list[Master]) -> dict[Path, bytes]:
+    hidden = {one.target / name: data for one in masters for name, data in one.hidden_files.items()}
+    return {path: data for path, data in hidden.items() if path.exists()}
 
 
 def _holds_work(path: Path, new: bytes, root: Path) -> bool:

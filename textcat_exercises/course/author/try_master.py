@@ -1,19 +1,11 @@
 """Trying a master before it is released: it must run to its end, and earn full points."""
 
-import contextlib
 import copy
-import os
 import re
-import shutil
-import subprocess
-import tempfile
 import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode, v4
 
@@ -21,35 +13,23 @@ from ... import catalogue
 from ...checking.trials import HOME_SEED
 from ...checking.values import cut
 from ...errors import TextcatError
-from ...files import write_atomically
-from ..notebook.lessons import RELEASED, Lesson, add_hidden_tests, grade_id
+from ..notebook.lessons import Lesson, add_hidden_tests, grade_id
 from ..notebook.reading import cells_of
 from ..notebook.repair import repair
 from ..runner.results import Runner
+from .kernel import SECONDS_A_CELL, kernel_for, scratch_copy
 from .master import Master
 
-SECONDS_A_CELL = 600
 OPEN_STEP = re.compile(r"""(?m)^check_step\(\s*["']([^"']+)["']\s*,\s*\.\.\.\s*\)""")
 WRONG_SOLUTION = "the step's own `solution` does not give its `expected`"
 
 
 def try_master(master: Master, stale: Mapping[Path, bytes]) -> None:
     """Raises, with the cell at fault. `stale` is what the release is about to write."""
-    with _as_handed_out(master, stale) as folder:
-        _run_cells(master, folder)
-    with _as_handed_out(master, stale) as folder:
-        _grade(master, folder)
-
-
-@contextlib.contextmanager
-def _as_handed_out(master: Master, stale: Mapping[Path, bytes]) -> Iterator[Path]:
-    """The lesson's folder as students will have it, so that a file which they lack is missed."""
-    with tempfile.TemporaryDirectory(prefix="textcat-", ignore_cleanup_errors=True) as scratch:
-        if (master.root / RELEASED).is_dir():
-            shutil.copytree(master.root / RELEASED, Path(scratch, RELEASED))
-        for path, content in stale.items():
-            write_atomically(scratch / path.relative_to(master.root), content)
-        yield Path(scratch, RELEASED, master.name)
+    added = {**stale, **{master.target / name: data for name, data in master.hidden_files.items()}}
+    for step in (_run_cells, _grade):
+        with scratch_copy(master.root, master.name, added) as folder:
+            step(master, folder)
 
 
 def _references(master: Master) -> NotebookNode:
@@ -60,13 +40,7 @@ def _references(master: Master) -> NotebookNode:
 
 
 def _run_cells(master: Master, folder: Path) -> None:
-    # With no folders to look in, the kernel is this very Python, whichever the notebook names.
-    kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(copy.deepcopy(master.notebook), km=kernel, timeout=SECONDS_A_CELL)
-    # `check_notebook()` then finds no file, and so does not grade the notebook a second time.
-    environment = os.environ | {"JPY_SESSION_NAME": "", "TEXTCAT_COURSE": str(folder.parents[1])}
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with client.setup_kernel(cwd=str(folder), env=environment, cleanup_kc=True, **quiet):
+    with kernel_for(copy.deepcopy(master.notebook), folder) as client:
         client.execute_cell(_references(master), 0, store_history=False)
         for place, cell in enumerate(copy.deepcopy(master.notebook.cells)):
             try:

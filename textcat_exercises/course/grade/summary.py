@@ -47,7 +47,7 @@ def _on_the_policy(plan: GradingPlan, ledger: Ledger, works: list[Work]) -> list
     # Without the export, it may be a student who has handed in nothing yet.
     if unknown and plan.request.sheet:
         raise unknown[0]
-    notices = list(map(str, unknown))
+    notices = [f"{one} If they have handed in nothing, pass --gradebook." for one in unknown]
     if plan.policy.is_restored:
         notices.append(f"{plan.policy.path} was missing, and is restored. For no policy, empty it.")
     rules = {lesson.name: plan.policy.rules(lesson.name) for lesson in plan.lessons}

@@ -41,7 +41,7 @@ def _write(plan: GradingPlan, sheet: Sheet, ledger: Ledger, summary: Summary) ->
         if history is None and number(line.present) != grade and not plan.request.overwrite:
             entered.pop(student, None)
             summary.not_filled.append(
-                f"{line}: keeps {line.present!r}, which was not written here; --overwrite would "
+                f"{line}: keeps {line.present!r}, which somebody set by hand; --overwrite would "
                 f"enter {grade:g}"
             )
             continue

@@ -78,6 +78,9 @@ class Mark(NamedTuple):
         parts += ["a comment"] if self.comment else []
         return ", ".join(filter(None, [self.dispute, *parts]))
 
+    def told(self, maximum: float) -> str:
+        return self.dispute or f"{', '.join(self.markers)} gave {self.summary(maximum)}"
+
 
 def short_digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]

@@ -134,8 +134,8 @@ class CanvasExport(Sheet):
         if owner.system != self.system or _is_named(lines[0], owner):
             return ""
         return (
-            f"looks like a group. Canvas's files name only {lines[0].name}, so list its members "
-            "in policy.toml"
+            f"looks like a group. If so, its members other than {lines[0].name} get no grade "
+            "until you list them in policy.toml"
         )
 
     def upload(self, grades: dict[Line, float]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...errors import TextcatError
 from ..ledger.marks import Entry
-from ..ledger.work import Work
+from ..ledger.work import SetAside, Work
 from ..lms.table import read_text
 from ..reports.marks_table import note_as_imported
 from .from_spreadsheet import EditedTable
@@ -72,11 +72,12 @@ def for_earlier_answers(marking: Marking, works: list[Work], answers: set[str]) 
     lines = []
     for lesson in marking.ledger.lessons():
         for work in marking.ledger.works(lesson).values():
-            marks = [(one.answer, one.mark) for one in work.set_aside]
-            marks += [(work.logged(cell), mark) for cell, mark in work.hand_work.items()]
+            anew = {cell for cell, mark in work.hand_work.items() if mark.by_hand}
+            marks = [one for one in work.set_aside if one.answer.cell not in anew]
+            marks += [SetAside(work.logged(cell), mark) for cell, mark in work.hand_work.items()]
             lines += [
-                f"{work}, {lesson.name}, {answer.cell}: {', '.join(mark.markers)} gave {summary}"
+                f"{work}, {lesson.name}, {answer.cell}: {mark.told(answer.points)}"
                 for answer, mark in marks
-                if answer.id in earlier and (summary := mark.summary(answer.points))
+                if answer.id in earlier and mark.summary(answer.points)
             ]
     return lines

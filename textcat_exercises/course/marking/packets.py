@@ -9,7 +9,7 @@ from ...files import write_atomically
 from ..ledger.folder import key_for
 from ..ledger.ledger import EVERY_LESSON
 from ..ledger.work import Work
-from ..notebook.lessons import grade_id
+from ..notebook.lessons import grade_id, whole_name
 from ..reports.copied_work import sharing_an_id
 from .incoming import LONGEST_NAME
 from .opening import Marking
@@ -37,13 +37,15 @@ def write_packets(marking: Marking, options: PacketOptions) -> dict[str, tuple[P
     if not tasks:
         raise TextcatError("Every written answer is marked, so there is nothing to hand out.")
     shares, written = _remembered_split(marking, tasks, options), {}
+    # An earlier packet may have another share, or the names that are now to be hidden.
+    for path in (marking.ledger.folder.root / PACKETS).glob("*.html"):
+        if b'id="packet"' in path.read_bytes():
+            path.unlink()
     for marker in options.markers:
         own = {task for task, whose in shares.items() if whose in (marker, EVERYONE)}
         path = marking.ledger.folder.root / PACKETS / f"{key_for(marker)}.html"
         if own:
             write_atomically(path, page_html(_packet(marking, works, own, marker, options)))
-        else:
-            path.unlink(missing_ok=True)
         written[marker] = path if own else None, len(own)
     return written
 
@@ -55,11 +57,8 @@ def _check_names(markers: list[str]) -> None:
 
 
 def _of_lesson(works: list[Work], start: str | None) -> list[Work]:
-    names = list(dict.fromkeys(work.lesson.name for work in works))
-    found = [start] if start in names else [name for name in names if name.startswith(start or "")]
-    if start and len(found) != 1:
-        raise TextcatError(f"Choose a lesson from {', '.join(names)}; not {start!r}.")
-    return [work for work in works if work.lesson.name in found]
+    name = start and whole_name(start, dict.fromkeys(work.lesson.name for work in works))
+    return [work for work in works if not name or work.lesson.name == name]
 
 
 def _task(marking: Marking, work: Work, cell: str) -> ToMark:

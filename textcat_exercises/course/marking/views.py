@@ -116,6 +116,8 @@ class AnswerView:
         work, note = self.work, Markup("<b>{}</b> {}")
         if not self.cells:
             yield note.format("Note:", ONLY_THE_START)
+        if cell == THE_FILE and not self.hides_names:
+            yield note.format("File:", f"{work.file}, {work.time}" if work.time else work.file)
         if self.same_id:
             others = "another student" if self.hides_names else "; ".join(map(str, self.same_id))
             yield note.format("Shared id:", f"{others} entered the same id, and so the same task.")
@@ -123,11 +125,10 @@ class AnswerView:
             if own.id in work.loose:
                 yield _titled("Elsewhere in the notebook:", cell_html(own))
         for answer, mark in (one for one in work.set_aside if one.answer.cell == cell):
-            who = ", ".join(mark.markers)
-            title = f"Set aside, since the answer or its points changed: {who} gave"
+            title = "Set aside, since the answer or its points changed:"
             text = code_html(answer.text) if cell in work.results else markdown_html(answer.text)
             comment = Markup('<p class="typed">{}</p>').format(mark.comment)
-            yield _titled(f"{title} {mark.summary(answer.points)}.", comment + text)
+            yield _titled(f"{title} {mark.told(answer.points)}.", comment + text)
         repairs = [one.partition(": ")[2] for one in work.repairs if one.startswith(f"{cell}: ")]
         yield from (note.format("Note:", f"{text}.") for text in repairs + work.remarks)
 

@@ -4,12 +4,14 @@ import ast
 import copy
 import functools
 import re
+import symtable
 import traceback
 import warnings
 from typing import Any
 
 Definition = ast.FunctionDef | ast.ClassDef
 WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun)\b.*")
+HIDDEN_TESTS = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError, RuntimeError)
 
 
@@ -53,6 +55,20 @@ def bound_names(node: ast.AST) -> set[str]:
         return {node.id} if isinstance(node.ctx, ast.Store) else set()
     parts = () if isinstance(node, ast.comprehension) else ast.iter_child_nodes(node)
     return set().union(*map(bound_names, parts))
+
+
+def names_read(statement: ast.stmt) -> set[str]:
+    """The notebook's names that a top-level statement reads, now or when it is called."""
+    with warnings.catch_warnings(action="ignore"):
+        tables = [symtable.symtable(ast.unparse(statement), "cell", "exec")]
+    for table in tables:
+        tables += table.get_children()
+    symbols = ((table, symbol) for table in tables for symbol in table.get_symbols())
+    return {
+        symbol.get_name()
+        for table, symbol in symbols
+        if symbol.is_referenced() and (table is tables[0] or symbol.is_global())
+    }
 
 
 def one_import_each(statement: ast.stmt) -> list[ast.stmt]:

@@ -9,11 +9,10 @@ from nbformat import NotebookNode
 
 from ... import catalogue
 from ...errors import TextcatError
-from .cell_code import as_python, defined_names
+from .cell_code import HIDDEN_TESTS, as_python, defined_names
 from .companions import handed_out, has_content
 from .lessons import (
     CHECK_CALL,
-    HIDDEN_TESTS,
     Course,
     Lesson,
     grade_id,

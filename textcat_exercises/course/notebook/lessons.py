@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ import nbformat
 from nbformat import NotebookNode
 
 from ...errors import TextcatError
-from ...files import PACKAGE
+from ...files import PACKAGE, files_in
+from .cell_code import HIDDEN_TESTS
+from .companions import hidden_files
 from .reading import has_conflict_markers, part_of
 from .stamp import first_release, source_digest
 
@@ -20,7 +23,6 @@ COLAB_CELL = "colab-set-up"
 # In a repaired cell's metadata: see `Cell.output_numbers`.
 OUTPUT_NUMBERS = "textcat_output_numbers"
 CHECK_CALL = re.compile(r"""(?m)^[^#\n]*?\bcheck\(\s*["'](\w+)["']""")
-HIDDEN_TESTS = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*")
 
 
 def grade_id(cell: Any) -> str:
@@ -68,18 +70,14 @@ def read_course_notebook(path: Path) -> NotebookNode:
         raise TextcatError(f"{path} is not a readable notebook: {str(error)[:200]}") from error
 
 
-def files_in(folder: Path) -> list[Path]:
-    """Paths relative to `folder`, without hidden files and caches."""
-    found = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
-    return sorted(p for p in found if not any(part.startswith((".", "__")) for part in p.parts))
-
-
 @dataclass(frozen=True, eq=False)
 class Lesson:
     name: str
     folder: Path
     template: NotebookNode
     """The student notebook, with the master's hidden tests if there are any."""
+    hidden_files: dict[Path, bytes] = field(default_factory=dict)
+    """What only those tests read. It lies beside the master."""
 
     def cells(self, wanted: str) -> list[NotebookNode]:
         return self._by_role.get(wanted, [])
@@ -118,9 +116,9 @@ class Lesson:
 
     @cached_property
     def companions(self) -> dict[Path, bytes]:
-        """The files that travel with the notebook."""
+        """The files that are beside the notebook when it runs."""
         paths = (path for path in files_in(self.folder) if path.suffix != ".ipynb")
-        return {path: (self.folder / path).read_bytes() for path in paths}
+        return {path: (self.folder / path).read_bytes() for path in paths} | self.hidden_files
 
     @cached_property
     def fingerprint(self) -> str:
@@ -141,9 +139,12 @@ class Course:
     @cached_property
     def lessons(self) -> dict[str, Lesson]:
         """The notebooks that have graded cells."""
-        paths = sorted(p for p in self.released.glob("*/*.ipynb") if p.stem == p.parent.name)
-        lessons = map(self.read_lesson, (path.stem for path in paths))
-        return {one.name: one for one in lessons if one.graded}
+        return {one.name: one for one in map(self.read_lesson, self.names) if one.graded}
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of all its notebooks, graded or not."""
+        return sorted(p.stem for p in self.released.glob("*/*.ipynb") if p.stem == p.parent.name)
 
     @cached_property
     def file_names(self) -> tuple[str, ...]:
@@ -151,21 +152,32 @@ class Course:
         return tuple({path.name for path in files_in(self.released)})
 
     def lesson(self, name: str) -> Lesson:
-        """A lesson by its name, or by any start of it that no other lesson shares."""
-        found = [name] if name in self.lessons else [n for n in self.lessons if n.startswith(name)]
-        if len(found) != 1:
-            raise TextcatError(f"Choose a lesson from {', '.join(self.lessons)}; not {name!r}.")
-        return self.lessons[found[0]]
+        return self.lessons[whole_name(name, self.lessons)]
 
     def master(self, name: str) -> Path:
         """A course that was handed out has no such file."""
         return self.root / MASTERS / name / f"{name}.ipynb"
 
+    def as_handed_out(self, name: str) -> Lesson:
+        folder = self.released / name
+        return Lesson(name, folder, read_course_notebook(folder / f"{name}.ipynb"))
+
     def read_lesson(self, name: str) -> Lesson:
-        template = read_course_notebook(self.released / name / f"{name}.ipynb")
-        if self.master(name).exists():
-            add_hidden_tests(template, read_course_notebook(self.master(name)))
-        return Lesson(name, self.released / name, template)
+        lesson, path = self.as_handed_out(name), self.master(name)
+        if not path.exists():
+            return lesson
+        master = read_course_notebook(path)
+        hidden = hidden_files(path.parent, master, lesson.template)
+        add_hidden_tests(lesson.template, master)
+        return Lesson(name, lesson.folder, lesson.template, hidden)
+
+
+def whole_name(start: str, names: Collection[str]) -> str:
+    """The lesson of this name, or else the only one that starts so."""
+    found = [start] if start in names else [name for name in names if name.startswith(start)]
+    if len(found) != 1:
+        raise TextcatError(f"Choose a lesson from {', '.join(names)}; not {start!r}.")
+    return found[0]
 
 
 def add_hidden_tests(template: NotebookNode, master: NotebookNode) -> None:

@@ -25,6 +25,7 @@ from ...checking.code.copying import global_names
 from ...checking.student import prepare_for_grading, state
 from ...checking.values import cut, show
 from ..notebook.cell_code import (
+    HIDDEN_TESTS,
     UNPARSABLE,
     WRAPPING_MAGIC,
     as_python,
@@ -33,7 +34,6 @@ from ..notebook.cell_code import (
     is_stub,
     one_import_each,
 )
-from ..notebook.lessons import HIDDEN_TESTS
 from .accident_guard import AccidentGuard
 from .dependencies import Dependencies
 from .limits import Limits

@@ -7,9 +7,9 @@ from ...checking import Result
 from ...checking.trials import HOME_SEED
 from ...errors import TextcatError
 from ..notebook.fit_to_grade import require_fit_to_grade
-from ..notebook.lessons import Course
+from ..notebook.lessons import Course, Lesson
 from ..notebook.reading import Cell, Unreadable, read_cells, refuse_if_large
-from ..notebook.repair import repair
+from ..notebook.repair import Repaired, repair
 from ..notebook.which_lesson import recognise
 from ..runner.doubts import doubts_about
 from ..runner.results import Runner
@@ -53,8 +53,12 @@ def check_cells(cells: list[Cell], course: Course, path: Path = Path()) -> HandI
     lesson = found.lesson
     require_fit_to_grade(course, lesson)
     repaired = repair(lesson, cells)
-    # Other inputs than the notebook's own checks use, as at grading.
-    with Runner([lesson], HOME_SEED + 1, private=[course.root]) as runner:
-        results = runner.results(lesson, repaired.notebook)
+    (results,) = results_of(course, lesson, [repaired])
     doubts = [*filter(None, [found.doubt]), *doubts_about(results, repaired).values()]
     return HandIn([*results.values()], doubts + repaired.repairs + repaired.remarks, repaired.blank)
+
+
+def results_of(course: Course, lesson: Lesson, versions: list[Repaired]) -> list[dict[str, Result]]:
+    # Other inputs than the notebook's own checks use, as at grading.
+    with Runner([lesson], HOME_SEED + 1, private=[course.root]) as runner:
+        return [runner.results(lesson, version.notebook) for version in versions]

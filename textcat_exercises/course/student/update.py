@@ -9,11 +9,16 @@ from typing import Any, NamedTuple
 from nbformat import NotebookNode, from_dict
 
 from ..notebook.lessons import Lesson, grade_id, is_as_released, role
-from ..notebook.reading import Cell
+from ..notebook.reading import Cell, part_of
 from ..notebook.repair import match_cells
 from ..notebook.stamp import Stamp, first_release, source_digest
+from .definitions import Code, needed_by, reads_from
 
 EARLIER = "Your version of the cell above, from before the lesson was updated."
+SWITCHED_OFF = f"# {EARLIER} It may no longer\n# fit. To run it, select it all and press Ctrl+/."
+CARRIED = "# From the earlier version of the lesson, since your code uses it."
+# JupyterLab's Run All goes on after a cell with this tag has failed.
+MAY_FAIL = "raises-exception"
 BLANK = r"\s*($|# YOUR CODE HERE|raise NotImplementedError)"
 NEW_STUB = "The update changed this exercise. Your answer above is kept. The exercise now reads:"
 
@@ -50,6 +55,9 @@ class _Merge:
         self.added: defaultdict[int, list[Cell]] = defaultdict(list)
         self.seen: set[str] = set()
         self.place, self.notes, self.twice = -1, list[str](), 0
+        self.own: list[Code] = []
+        # Code that no longer runs. Each has an empty cell in `added`, for what is still needed.
+        self.dropped: list[Code] = []
 
     def take(self, cell: Cell, home: Any) -> None:
         digest = source_digest(cell.source)
@@ -60,13 +68,30 @@ class _Merge:
             self.place = self.template.cells.index(home)
             if role(home) in ("answer", "written") and not self._is_blank(cell):
                 self._take_answer(cell)
+            else:
+                self._drop(cell)
         elif (place := self._counterpart(cell)) is not None:
             self.place = place
             self.unmatched.remove(place)
-            if not self._is_blank(cell):
+            if self._is_blank(cell):
+                self._drop(cell)
+            else:
                 self._take_edit(cell)
-        elif not is_lessons and (cell.source.strip() or cell.attachments):
+        elif is_lessons:
+            self._drop(cell)
+        elif cell.source.strip() or cell.attachments:
             self.added[self.place].append(cell)
+            self._keep(cell)
+
+    def _keep(self, cell: Cell) -> None:
+        if cell.kind == "code":
+            self.own.append(Code(self.place, cell.source, cell))
+
+    def _drop(self, cell: Cell) -> None:
+        is_new = self.place < 0 or cell.source != self.cells[self.place].source
+        if cell.kind == "code" and is_new:
+            self.added[self.place].append(room := Cell("code", ""))
+            self.dropped.append(Code(self.place, cell.source, room))
 
     def _is_blank(self, cell: Cell) -> bool:
         is_same = cell.source.strip() == self.cells[self.place].source.strip()
@@ -94,22 +119,41 @@ class _Merge:
             self.added[self.place].append(Cell("markdown", f"{NEW_STUB}\n\n{stub}"))
             self.notes.append(f"{grade_id(home)} has changed. Its new text is below your answer.")
         _fill(home, cell)
+        self._keep(cell)
 
     def _take_edit(self, cell: Cell) -> None:
         if self._is_unrevised() and cell.kind == self.cells[self.place].cell_type:
             _fill(self.cells[self.place], cell)
+            self._keep(cell)
             return
-        # At the end, since a cell magic must stay on the first line.
-        cell.source += f"\n# {EARLIER}" if cell.kind == "code" else f"\n\n*{EARLIER}*"
+        self._drop(cell)
+        # If it ran, it could fail, or undo what the cell above has defined for the later ones.
+        if cell.kind == "code":
+            cell.source = f"{SWITCHED_OFF}\n{textwrap.indent(cell.source, '# ')}"
+        else:
+            cell.source += f"\n\n*{EARLIER}*"
         self.added[self.place].append(cell)
         self.twice += 1
 
+    def _carry_definitions(self) -> None:
+        cells = enumerate(self.cells)
+        present = [Code(n, cell.source, None) for n, cell in cells if cell.cell_type == "code"]
+        needed = needed_by(self.own, present + self.own, self.dropped)
+        for code, statements in needed.items():
+            code.cell.source = "\n".join([CARRIED, *statements])
+        for code in [*needed, *(one for one in self.own if reads_from(one, self.dropped))]:
+            tags = part_of(code.cell.metadata, "tags", list)
+            code.cell.metadata["tags"] = tags if MAY_FAIL in tags else [*tags, MAY_FAIL]
+        if needed:
+            self.notes.append('Your code keeps what it uses: search for "the earlier version".')
+
     def finish(self) -> Updated:
+        self._carry_definitions()
         notebook = copy.deepcopy(self.template)
         notebook.cells, ids = [], {cell.get("id") for cell in self.cells}
         for place in range(-1, len(self.cells)):
             notebook.cells += self.cells[place : place + 1] if place >= 0 else []
-            for cell in self.added[place]:
+            for cell in (cell for cell in self.added[place] if cell.source or cell.attachments):
                 notebook.cells.append(node := _own_cell(cell))
                 if notebook.nbformat_minor >= 5:
                     node.id = _free_id(cell.id, ids)

@@ -167,7 +167,11 @@ $("hide-names").onchange = ({ target }) => {
   views.clear();
   act(loadView);
 };
-if (packet) $("save").onclick = () => act(() => say(`Send ${store.save()} back, from your downloads. It has all your marks so far.`));
+$("save").onclick = () =>
+  act(() => {
+    const left = state.questions.flatMap(openRows).length;
+    say(`Send ${store.save()} back, from your downloads. ${left ? `Answers still to mark: ${left}.` : "Every answer is marked."}`, left > 0);
+  });
 addEventListener("beforeunload", (event) => store.isAtRisk && event.preventDefault());
 
 store.start();

@@ -1,0 +1,130 @@
+"""Searching a site for what students must not get, from any lesson of the course."""
+
+import ast
+import base64
+import contextlib
+import html
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from nbformat import NotebookNode
+
+from ....errors import TextcatError
+from ...notebook.cell_code import HIDDEN_TESTS, as_python
+from ...notebook.companions import hidden_files
+from ...notebook.lessons import MASTERS, Course, grade_id, read_course_notebook, role
+from ...notebook.questions import RUBRIC
+
+# Fewer words in a row, or fewer letters, can be the same by chance.
+WORDS_IN_A_ROW, FEWEST_LETTERS = 8, 20
+MARKED = r"(?ms)^[^\n]*BEGIN {0}[^\n]*(.*?)^[^\n]*END {0}"
+LOST_IN_RENDERING = re.compile(r"""[\s*_`$"'\\]+""")
+PACKED = re.compile(r'packed = "([\w+/=]+)"')
+
+
+class Secret(NamedTuple):
+    what: str
+    passages: list[str]
+    """Any of them gives it away."""
+
+
+def refuse_leaks(course: Course, files: dict[str, bytes]) -> None:
+    secrets, found = list(_secrets(course)), list[str]()
+    for name, content in files.items():
+        text = _squeezed("\n".join(_texts(name, content)))
+        for secret in secrets:
+            if passage := next((one for one in secret.passages if _squeezed(one) in text), None):
+                found.append(f"  {name} has {secret.what}: {passage[:100]}")
+    if found:
+        heading = "Nothing was published, since students would get what they must not:"
+        advice = f"Take it out of the lesson and its files in {MASTERS}/, and release again."
+        raise TextcatError("\n".join([heading, *found[:10], advice]))
+
+
+def _secrets(course: Course) -> Iterator[Secret]:
+    for folder in sorted((course.root / MASTERS).glob("*/")):
+        if not course.master(folder.name).exists():
+            continue
+        master = read_course_notebook(course.master(folder.name))
+        is_released = folder.name in course.names
+        given = course.as_handed_out(folder.name).template if is_released else None
+        for number, cell in enumerate(master.cells, 1):
+            where = f"{folder.name}, {grade_id(cell) or f'cell {number}'}"
+            for kind, passages in _secrets_in(cell, given.cells if given else []):
+                yield Secret(f"{kind} of {where}", passages)
+        for name, content in hidden_files(folder, master, given).items() if given else []:
+            whole = content.decode(errors="replace")
+            yield Secret(f"the hidden file {name} of {folder.name}", _long_enough([whole]))
+
+
+def _secrets_in(cell: NotebookNode, given: list[NotebookNode]) -> Iterator[tuple[str, list[str]]]:
+    shown = _squeezed("\n".join(one.source for one in given))
+    if role(cell) == "written" and cell.metadata.nbgrader.get("solution"):
+        text = "\n".join(re.findall(MARKED.format("SOLUTION"), cell.source)) or cell.source
+        answer, _, rubric = text.partition(RUBRIC)
+        is_code = cell.cell_type == "code"
+        yield "the model answer", _long_enough([answer]) if is_code else _runs(answer, shown)
+        yield "the rubric", _runs(rubric, shown)
+    for scheme in re.findall(MARKED.format("MARK SCHEME"), cell.source):
+        yield "the mark scheme", _runs(scheme, shown)
+    visible = _squeezed("\n".join(one.source for one in given if role(one) == "test"))
+    yield "a hidden test", [one for one in _hidden_tests(cell) if _squeezed(one) not in visible]
+
+
+def _runs(prose: str, shown: str) -> list[str]:
+    words = prose.split()
+    starts = range(max(len(words) - WORDS_IN_A_ROW, 0) + 1)
+    runs = _long_enough([" ".join(words[start : start + WORDS_IN_A_ROW]) for start in starts])
+    own = [run for run in runs if _squeezed(run) not in shown]
+    # An answer may quote its lesson. A lesson that has a third of it gives it away.
+    return own if len(own) > len(runs) * 2 / 3 else runs
+
+
+def _hidden_tests(cell: NotebookNode) -> Iterator[str]:
+    """Each block as a whole, and each assertion in it."""
+    source, statements, _ = as_python(cell.source if cell.cell_type == "code" else "")
+    nodes = [node for statement in statements for node in ast.walk(statement)]
+    for block in HIDDEN_TESTS.findall(source):
+        yield block.strip()
+        texts = (ast.get_source_segment(source, n) or "" for n in nodes if isinstance(n, ast.stmt))
+        yield from (text for text in texts if re.match(r"[\w.]*assert", text) and text in block)
+
+
+def _long_enough(passages: list[str]) -> list[str]:
+    return [one for one in passages if len(_squeezed(one)) >= FEWEST_LETTERS]
+
+
+def _squeezed(text: str) -> str:
+    return LOST_IN_RENDERING.sub("", text).casefold()
+
+
+def _texts(name: str, content: bytes) -> Iterator[str]:
+    """All that a reader can get out of a file."""
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for member in archive.namelist():
+                yield from _texts(member, archive.read(member))
+        return
+    if name.endswith(".png"):
+        return
+    yield (text := content.decode(errors="replace"))
+    if name.endswith((".html", ".xml")):
+        yield html.unescape(text)
+        yield html.unescape(re.sub("<[^>]*>", "", text))
+    if name.endswith((".ipynb", ".json")):
+        with contextlib.suppress(ValueError):
+            yield (text := "".join(_strings(json.loads(text))))
+            for packed in PACKED.findall(text):
+                yield from _texts("", base64.b64decode(packed))
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
