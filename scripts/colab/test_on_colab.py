@@ -15,6 +15,7 @@ from tests.support import lessons
 from tests.support.browser import jupyter_page
 from tests.support.colab import as_saved, worked
 from tests.support.notebooks import FIRST, LESSONS, ROOT, textcat
+from textcat_exercises.course.author.colab import write_notebooks
 
 PYTHON, WHEEL = os.environ["COLAB_PYTHON"], os.environ["COLAB_WHEEL"]
 NOTEBOOKS = sorted(path.stem for path in ROOT.glob("notebooks/*/*.ipynb"))
@@ -68,7 +69,8 @@ def test_installing_from_git_changes_no_other_package(tmp_path):
     before = set(pip("list", "--format=freeze").lower().split())
     pinned = Path(__file__).with_name("versions.txt").read_text().lower().splitlines()[1:]
     assert set(pinned) <= before and not [name for name in before if "nbgrader" in name]
-    textcat("colab", "--source", f"git+{ROOT.as_uri()}", "--out", tmp_path)
+    # The command itself refuses this repository, which has the masters.
+    write_notebooks(None, f"git+{ROOT.as_uri()}", tmp_path)
     cells = [set_up_cell(tmp_path), nbformat.v4.new_code_cell(EVERY_HINT)]
     NotebookClient(nbformat.v4.new_notebook(cells=cells), timeout=600).execute()
     changed = set(pip("list", "--format=freeze").lower().split()) ^ before

@@ -13,7 +13,7 @@ from .listing import layout_of, listing
 from .plan import plan_for
 
 REPORT = """\
-#### Finding posts about {topic}: results
+### Finding posts about {topic}: results
 
 *For the moderators of {forum}*
 

@@ -96,4 +96,6 @@ def _with_formulas(parser: MarkdownIt) -> MarkdownIt:
 
 _parser = _with_formulas(MarkdownIt("js-default").disable(["link", "autolink", "reference"]))
 _parser.add_render_rule("image", _image)
-_authors_parser = _with_formulas(MarkdownIt("js-default", {"html": True})).use(anchors_plugin)
+_authors_parser = _with_formulas(MarkdownIt("js-default", {"html": True})).use(
+    anchors_plugin, max_level=3
+)

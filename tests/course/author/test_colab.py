@@ -101,6 +101,24 @@ def test_what_colab_cannot_install_is_refused(address):
         requirement(address)
 
 
+def test_a_source_with_the_masters_is_refused(course, tmp_path, monkeypatch):
+    for step in (["init"], ["remote", "add", "origin", "git@example.edu:Me/Course.git"]):
+        subprocess.run(["git", *step], cwd=course, check=True, capture_output=True)
+    monkeypatch.chdir(course)
+    for source in (
+        "https://example.edu/me/course",
+        "git+https://token@example.edu/me/course.git@v1",
+        "https://example.edu/me/course/archive/main.zip",
+        f"git+{course.as_uri()}@main",
+        shutil.make_archive(str(tmp_path / "all"), "zip", tmp_path, "course"),
+        shutil.make_archive(str(tmp_path / "all"), "gztar", tmp_path, "course"),
+    ):
+        said = textcat("colab", "--source", source, "--out", tmp_path / "out", exit_code=1)
+        assert "holds solutions/" in said and not (tmp_path / "out").exists()
+    for source in ("course-for-students.git", "course/releases/download/v1/t-1-py3-none-any.whl"):
+        textcat("colab", "--source", f"https://example.edu/me/{source}", "--out", tmp_path / "out")
+
+
 def test_the_cell_installs_on_colab_alone_and_without_dependencies(runtime, tmp_path, monkeypatch):
     source, commands = '/content/it\'s {a} "b"\\.whl', []
     said = textcat("colab", "--source", source, "--out", tmp_path, "--mirror", "https://m.example")

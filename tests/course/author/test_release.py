@@ -1,10 +1,14 @@
 """What `textcat release` warns of, and which files it hands out."""
 
+import shutil
+import subprocess
+import sys
+
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from tests.support.notebooks import ROOT, graded_cell, release_untried, textcat
+from tests.support.notebooks import ROOT, edit, graded_cell, grades, release_untried, textcat
 from textcat_exercises.files import files_in
 
 
@@ -88,3 +92,40 @@ def test_a_file_that_was_released_before_stays_current(tmp_path):
     output, _ = release(tmp_path, [new_code_cell("open(f'part{1}.csv')")], {"part1.csv": "new"})
     assert (tmp_path / "notebooks/one/part1.csv").read_text() == "new"
     assert "To withhold it" in output
+
+
+HIDDEN = """assert f() and open('seen.txt')
+if True:
+    ### BEGIN HIDDEN TESTS
+    import cases
+    assert f() == int(open('secret.txt').read()) and open('seen.txt')
+    ### END HIDDEN TESTS"""
+FILES = {"seen.txt": "", "secret.txt": "1", "cases.py": "open('more.txt')", "more.txt": ""}
+
+
+def test_what_only_a_hidden_test_reads_stays_there_and_is_taken_back(tmp_path):
+    cells = [answer("f"), grader("f", HIDDEN)]
+    output, handed_out = release(tmp_path, cells, FILES)
+    assert handed_out == {"seen.txt"} and "Warning" not in output
+    (tmp_path / "notebooks/one/secret.txt").write_text("1")
+    assert "secret.txt" in textcat("release", "--check", "--course", tmp_path, exit_code=1)
+    output, handed_out = release(tmp_path, cells, FILES)
+    assert handed_out == {"seen.txt"} and "Took back" in output
+
+
+@pytest.mark.slow
+def test_a_hidden_file_is_there_at_grading(tmp_path):
+    release(tmp_path, [answer("f"), grader("f", HIDDEN)], FILES)
+    (tmp_path / "notebooks/one/.master-tried").unlink()
+    assert "Running" in textcat("release", "--course", tmp_path)
+    for student, value in (("right", 1), ("wrong", 2)):
+        textcat("start", home := tmp_path / "class" / student, "--course", tmp_path, "--no-launch")
+        source = f"def f(): return {value}"
+        edit(home / "one/one.ipynb", lambda _, by_id, s=source: by_id["f"].update(source=s))
+    textcat("grade", tmp_path / "class", "--out", tmp_path / "out", "--course", tmp_path)
+    assert [row["score"] for row in grades(tmp_path / "out").values()] == ["1", "0"]
+    shutil.rmtree(tmp_path / "notebooks/one")
+    shutil.copy(ROOT / "nbgrader_config.py", tmp_path)
+    command = [sys.executable, "-m", "nbgrader", "generate_assignment", "one"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
+    assert {path.name for path in files_in(tmp_path / "notebooks")} == {"one.ipynb", "seen.txt"}

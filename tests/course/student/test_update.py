@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import tarfile
 
 import nbformat
 import pytest
@@ -13,7 +12,6 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from tests.support.notebooks import (
     FIRST,
     ROOT,
-    STORED,
     Notebook,
     edit,
     graded_cell,
@@ -24,6 +22,7 @@ from textcat_exercises.course.notebook.lessons import Course, role
 from textcat_exercises.course.notebook.reading import read_cells
 from textcat_exercises.course.notebook.repair import repair
 
+pytestmark = pytest.mark.usefixtures("quick_runner")
 FILE = f"{FIRST}/{FIRST}.ipynb"
 PICTURE = {"a b.png": {"image/png": "AAAA"}}
 
@@ -122,7 +121,7 @@ def test_all_work_is_carried_over(is_stripped, course, home):
     assert "revised = True" in found and "tried = 'revised cell'" in text
     if not is_stripped:
         assert Notebook()["01-13"]["source"] not in found and "Your version" in said
-        assert found[found.index("revised = True") + 1].startswith("tried = 'revised cell'")
+        assert found[found.index("revised = True") + 1].endswith("\n# tried = 'revised cell'")
     repaired = repair(Course(course).lesson(FIRST), read_cells((home / FILE).read_bytes()))
     assert (repaired.repairs, repaired.attempts) == ([], 4)
 
@@ -141,19 +140,33 @@ def test_a_changed_exercise_is_pointed_out(course, home):
     assert len(found) == len(sources(course / "notebooks" / FILE)) + 1
 
 
-def test_work_in_the_first_release_is_carried_over(home):
-    name = "02_simplified_chi_square/02_simplified_chi_square.ipynb"
-    with tarfile.open(STORED / "format_1.tar.xz") as stored:
-        work = stored.extractfile(f"lab2/Ann/{name}").read()
-    (home / name).parent.mkdir(parents=True)
-    (home / name).write_bytes(work)
-    assert "NEWER VERSION" in start(home, ROOT)
-    start(home, ROOT, "--update")
-    answers = {c.grade_id: c.source for c in read_cells(work) if role(c) in ("answer", "written")}
-    released = read_cells((ROOT / "notebooks" / name).read_bytes())
-    found = [source for source in sources(home / name) if not source.startswith("The update")]
-    assert found == [answers.get(cell.grade_id, cell.source) for cell in released]
-    assert "10 of 10" in textcat("check", home / name)
+def test_an_answer_keeps_the_definitions_that_it_uses_and_no_others(course, home):
+    helpers = "import math\nBASE = 2\nunused = 1\n@cache\ndef log(x):\n    return math.log(x, BASE)"
+    revise(course, lambda _, by_id: by_id["01-06"].update(source=helpers))
+    start(home, course)
+    answer = "def kl_divergence(p, q, unused=0):\n    return np.sum(log(p)) + unused"
+    edit(home / FILE, lambda _, by_id: by_id["kl_divergence"].update(source=answer))
+    revise(course, lambda _, by_id: by_id["01-06"].update(source="print(1)"))
+    assert "keeps what it uses" in start(home, course, "--update")
+    found = sources(home / FILE)
+    carried = found[found.index("print(1)") + 1].partition("\n")[2]
+    assert carried == helpers.replace("unused = 1\n", "")
+
+
+@pytest.mark.slow
+def test_an_update_that_would_cost_points_is_not_made(course, home, monkeypatch):
+    monkeypatch.undo()
+    revise(course, lambda _, by_id: by_id["01-06"].update(source="base = 2"))
+    start(home, course)
+    answer = (
+        "def kl_divergence(p, q):\n    return sum(p[p > 0] * np.log(p / q)[p > 0]) / np.log(base)"
+    )
+    edit(home / FILE, lambda _, by_id: by_id["kl_divergence"].update(source=answer))
+    work = (home / FILE).read_bytes()
+    revise(course, lambda _, by_id: by_id["01-06"].update(source="base = 10"))
+    said = start(home, course, "--update")
+    assert "LOWER YOUR POINTS" in said and "kl_divergence:" in said
+    assert (home / FILE).read_bytes() == work and not (home / "backups").exists()
 
 
 def test_each_update_has_a_backup_of_its_own(course, home):
@@ -193,12 +206,10 @@ def test_the_prose_of_an_earlier_version_is_no_answer(course, home):
     assert "leakage" in repaired.blank and repaired.repairs == []
 
 
-def test_jupyterlab_learns_the_course_and_keeps_the_users_settings(course, home, monkeypatch):
+def test_jupyterlab_keeps_the_users_settings(home, monkeypatch):
     monkeypatch.setattr(os, "environ", {**os.environ, "JUPYTER_CONFIG_PATH": "own"})
     monkeypatch.setattr(subprocess, "call", lambda command, cwd: 0)
-    monkeypatch.chdir(course)
-    textcat("start", home, "--course", ".")
-    assert os.environ["TEXTCAT_COURSE"] == str(course.resolve())
+    textcat("start", home)
     own, ours = os.environ["JUPYTER_CONFIG_PATH"].split(os.pathsep)
     settings = json.loads((home / ours / "labconfig/page_config.json").read_bytes())
     assert own == "own" and settings["disabledExtensions"]

@@ -57,7 +57,7 @@ def _as_pass(hidden: re.Match[str]) -> str:
 def _unnamed(folder: Path, code: list[str], released: NotebookNode) -> list[Path]:
     # A solution may read a file. Its comments, and mark schemes, don't count.
     texts = [ast.unparse(node) for source in code for node in as_python(source)[1]]
-    texts += [COURSE_FILE, *(unquote(cell.source) for cell in released.cells)]
+    texts += [COURSE_FILE, *(unquote(HIDDEN_TESTS.sub("", c.source)) for c in released.cells)]
     unnamed = [path for path in files_in(folder) if path.suffix != ".ipynb"]
     while named := [path for path in unnamed if re.search(_mention(path), "\n".join(texts))]:
         unnamed = [path for path in unnamed if path not in named]
