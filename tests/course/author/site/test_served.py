@@ -116,10 +116,13 @@ def test_from_the_pages_own_words_to_a_grade(host, newsgroups, tmp_path):
     publish = "publish", "--url", address, "--out", host[0] / "own", "--course", course
     # The libraries are lent to the new environment, since a test may reach no package index.
     lent = Path(sysconfig.get_path("purelib", "venv", {"base": laptop / ".venv"}), "lent.pth")
-    lent.parent.mkdir(parents=True)
+    subprocess.run([sys.executable, "-m", "venv", laptop / ".venv"], check=True)
     lent.write_text(sysconfig.get_path("purelib"))
     variables = {"PIP_NO_INDEX": "1", "NO_PROXY": "127.0.0.1"}
-    variables["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
+    # Only its Python, so that no `pip` or `textcat` of the tests' own environment can be run.
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/python3").symlink_to(Path(sys.executable).resolve())
+    variables["PATH"] = os.pathsep.join([str(tmp_path / "bin"), os.defpath])
 
     def as_the_page_says(then):
         page = BeautifulSoup(NO_PROXY.open(f"{address}/").read(), "html.parser")
