@@ -167,11 +167,13 @@ $("hide-names").onchange = ({ target }) => {
   views.clear();
   act(loadView);
 };
-$("save").onclick = () =>
-  act(() => {
-    const left = state.questions.flatMap(openRows).length;
-    say(`Send ${store.save()} back, from your downloads. ${left ? `Answers still to mark: ${left}.` : "Every answer is marked."}`, left > 0);
-  });
+
+function saveMarks() {
+  const left = state.questions.flatMap(openRows).length;
+  say(`Send ${store.save()} back, from your downloads. ${left ? `Answers still to mark: ${left}.` : "Every answer is marked."}`, left > 0);
+}
+
+if (packet) $("save").onclick = () => act(saveMarks);
 addEventListener("beforeunload", (event) => store.isAtRisk && event.preventDefault());
 
 store.start();
