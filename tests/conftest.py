@@ -21,6 +21,7 @@ def pytest_collection_modifyitems(items):
 def offline_with_own_cache(tmp_path_factory):
     os.environ["TEXTCAT_OFFLINE"] = "1"
     os.environ["TEXTCAT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
 def _or_skip(load):

@@ -30,12 +30,11 @@ def publish(
     """Write the course's website, with all that a student needs and no model answer. Without
     --course, it takes the current folder if that is a course, and otherwise the installed one."""
     from ..course.author.site.publish import publish
-    from ..course.notebook.lessons import MASTERS, RELEASED, Course
+    from ..course.notebook.lessons import MASTERS, Course
 
     if more and not lessons:
         raise click.UsageError(f"To publish only {more[0]}, put --lesson before it.")
-    is_here = Path(MASTERS).is_dir() and Path(RELEASED).is_dir()
-    chosen = Course(course or (Path.cwd() if is_here else None))
+    chosen = Course(course or (Path.cwd() if Path(MASTERS).is_dir() else None))
     click.echo(f"Publishing the course in {chosen.root}.")
     publish(chosen, url, out, lessons + more, mirror, click.echo)
 

@@ -31,14 +31,14 @@ def start(
     """Put the notebooks in FOLDER (default: my-course), and open JupyterLab there. The folder
     remembers its --course."""
     from ..course.notebook.lessons import Course
-    from ..course.student.own_course import CourseIsGone, remember, remembered
+    from ..course.student.own_course import NOTE, CourseIsGone, remember, remembered
     from ..course.student.start import jupyter_environment
 
     if folder.startswith("-"):
         folder, options = STUDENT_FOLDER, (folder, *options)
     if options and not options[0].startswith("-"):
         raise click.UsageError("Give one folder. If its name has spaces, put it in quotes.")
-    if course or forget_course:
+    if course or forget_course or not Path(folder, NOTE).exists():
         remember(Path(folder), Course(course) if course else None)
     try:
         _hand_over(remembered(Path(folder)), Path(folder), update)
@@ -77,7 +77,9 @@ def check(notebook: Path, course: Path | None) -> None:
 
     if not sandbox.can_confine():
         click.echo(f"{sandbox.NO_SANDBOX} Check only notebooks that you trust.")
-    lessons = Course(course or course_of(notebook))
+    if not course and (course := course_of(notebook)):
+        click.echo(f"By the course in {course}.")
+    lessons = Course(course)
     if notebook.resolve() == lessons.master(notebook.stem).resolve():
         _try_if_changed(lessons.root, notebook.stem)
     hand_in = check_file(notebook, lessons)

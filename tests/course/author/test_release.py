@@ -21,13 +21,13 @@ def grader(name, source):
     return graded_cell(f"{name}-check", source, grade=True, points=1)
 
 
-def release(root, cells, files=()):
+def release(root, cells, files=(), exit_code=0):
     folder = root / "solutions" / "one"
     for name, text in {"one.ipynb": "", **dict(files)}.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     nbformat.write(new_notebook(cells=cells), folder / "one.ipynb")
-    output = release_untried(root)
+    output = release_untried(root, exit_code)
     return output, {path.as_posix() for path in files_in(root / "notebooks" / "one")} - {
         "one.ipynb"
     }
@@ -111,6 +111,23 @@ def test_what_only_a_hidden_test_reads_stays_there_and_is_taken_back(tmp_path):
     assert "secret.txt" in textcat("release", "--check", "--course", tmp_path, exit_code=1)
     output, handed_out = release(tmp_path, cells, FILES)
     assert handed_out == {"seen.txt"} and "Took back" in output
+
+
+def test_a_hidden_file_in_a_folder_that_is_handed_out_is_refused(tmp_path):
+    hidden = grader("f", HIDDEN.replace("secret.txt", "data/secret.txt"))
+    cells, files = [new_code_cell("Path('data')"), answer("f"), hidden], {"data/secret.txt": ""}
+    output, handed_out = release(tmp_path, cells, files, exit_code=1)
+    assert "Move it out" in output and not handed_out
+    assert release(tmp_path, [new_code_cell("# secret.txt"), *cells], files)[1] == set(files)
+
+
+@pytest.mark.slow
+def test_a_file_that_the_lesson_reads_under_no_name_is_not_taken_back(tmp_path):
+    cells = [new_code_cell("open('secret' + '.txt')"), answer("f")]
+    release(tmp_path, [*cells, grader("f", "assert open('secret.txt')")], FILES)
+    edit(tmp_path / "solutions/one/one.ipynb", lambda own, _: own[-1].update(source=HIDDEN))
+    assert "name it in a comment" in textcat("release", "--course", tmp_path, exit_code=1)
+    assert (tmp_path / "notebooks/one/secret.txt").exists()
 
 
 @pytest.mark.slow

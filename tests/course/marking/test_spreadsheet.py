@@ -83,6 +83,15 @@ def test_a_marker_corrects_their_own_copy(out):
     assert stored_marks(out)["a"][:3] == (None, 0, "")
 
 
+def test_a_row_that_was_left_alone_corrects_nothing(out):
+    imported(out, edited(out, a={"points": "1"}))
+    first = edited(out, out.parent / "first.csv", a={"points": "2"})
+    second = edited(out, out.parent / "second.csv", b={"points": "0"})
+    imported(out, first)
+    imported(out, second)
+    assert [stored_marks(out)[name].score for name in "ab"] == [2, 0]
+
+
 def test_an_edit_for_an_earlier_answer_is_listed(out, hand_in):
     path, bare = edited(out, a={"points": "1"}), out.parent / "bare.csv"
     edited(out, bare, drop=["version"], a={"points": "1"})

@@ -57,8 +57,14 @@ def test_a_course_that_is_gone_is_never_replaced_by_the_installed_one(home, monk
 
 
 def test_a_folder_that_was_handed_in_cannot_bring_its_own_course(home):
-    (home / ".textcat-course").write_text("Übung 1", encoding="utf-8")
+    shutil.copytree("Übung 1", home / "theirs")
+    (home / ".textcat-course").write_text(str(home / "theirs"), encoding="utf-8")
     assert "--course" in textcat("check", home / FILE, exit_code=1)
+
+
+def test_a_folder_inside_another_has_its_own_course(home):
+    textcat("start", home / "stock", "--no-launch")
+    assert "0 of 10" in textcat("check", home / "stock" / FILE, exit_code=1)
 
 
 def test_with_no_server_to_ask_it_grades_the_only_file_or_asks(tmp_path, monkeypatch, capsys):
@@ -79,6 +85,6 @@ def test_a_named_notebook_is_found(name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(Notebook(solved=False).save(tmp_path / FILE).parent)
     check_notebook(name)
     assert "10 of 10" in capsys.readouterr().out
-    for missing in ("yours", "", "."):
+    for missing in ("yours", "", ".", f"Downlaods/{FIRST}.ipynb"):
         check_notebook(missing)
         assert f'check_notebook("{FIRST}.ipynb")' in capsys.readouterr().out

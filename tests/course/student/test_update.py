@@ -153,6 +153,18 @@ def test_an_answer_keeps_the_definitions_that_it_uses_and_no_others(course, home
     assert carried == helpers.replace("unused = 1\n", "")
 
 
+def test_a_variable_comes_along_whole_and_overwrites_none_of_the_lessons(course, home):
+    old = "rows, data = 5, [1]\nscores = []\nfor n in (1, 2):\n    scores.append(n)"
+    revise(course, lambda _, by_id: by_id["01-06"].update(source=old))
+    start(home, course)
+    edit(home / FILE, lambda cells, _: cells.append(new_code_cell("print(scores, rows)")))
+    revise(course, lambda _, by_id: by_id["01-06"].update(source="data = {}"))
+    start(home, course, "--update")
+    found = sources(home / FILE)
+    assert found[found.index("data = {}") + 1].partition("\n")[2] == old.partition("\n")[2]
+    assert nbformat.read(home / FILE, 4).cells[-1].metadata.tags == ["raises-exception"]
+
+
 @pytest.mark.slow
 def test_an_update_that_would_cost_points_is_not_made(course, home, monkeypatch):
     monkeypatch.undo()

@@ -11,7 +11,7 @@ from ... import catalogue
 from ...errors import TextcatError
 from ...files import files_in, write_atomically
 from ..notebook.cell_code import as_python, bound_names
-from ..notebook.companions import handed_out, has_content, hidden_files
+from ..notebook.companions import handed_out, has_content, hidden_files, maybe_hidden
 from ..notebook.lessons import (
     MASTERS,
     RELEASED,
@@ -35,6 +35,12 @@ class Master:
 
     @cached_property
     def companions(self) -> dict[Path, bytes]:
+        for name in maybe_hidden(self.path.parent, self.notebook, self.student_copy):
+            raise TextcatError(
+                f"{self.path} cannot be released: a hidden test reads {name}, and the lesson names "
+                "its folder, so students would get it. Move it out of that folder. If they are "
+                f"meant to have it, put the comment `# {name.name}` into a setup cell."
+            )
         names = handed_out(self.path.parent, self.notebook, self.student_copy, self.target)
         return {name: (self.path.parent / name).read_bytes() for name in names}
 
@@ -75,8 +81,12 @@ class Master:
             if cell.cell_type == "code"
         ]
         points = [points_of(cell) for cell in self.notebook.cells if role(cell) == "test"]
-        beside = self.companions | self.hidden_files
-        files = sorted((name.as_posix(), data.splitlines()) for name, data in beside.items())
+        files = [
+            (name.as_posix() + suffix, data.splitlines())
+            for suffix, some in (("", self.companions), (" (hidden)", self.hidden_files))
+            for name, data in some.items()
+        ]
+        files.sort()
         return hashlib.sha256(ascii((code, points, files)).encode()).hexdigest()[:16].encode()
 
 

@@ -13,6 +13,7 @@ from ... import catalogue
 from ...checking.trials import HOME_SEED
 from ...checking.values import cut
 from ...errors import TextcatError
+from ..notebook.companions import without_hidden_tests
 from ..notebook.lessons import Lesson, add_hidden_tests, grade_id
 from ..notebook.reading import cells_of
 from ..notebook.repair import repair
@@ -26,9 +27,10 @@ WRONG_SOLUTION = "the step's own `solution` does not give its `expected`"
 
 def try_master(master: Master, stale: Mapping[Path, bytes]) -> None:
     """Raises, with the cell at fault. `stale` is what the release is about to write."""
-    added = {**stale, **{master.target / name: data for name, data in master.hidden_files.items()}}
     for step in (_run_cells, _grade):
-        with scratch_copy(master.root, master.name, added) as folder:
+        with scratch_copy(master.root, master.name, stale) as folder:
+            for name in master.hidden_files:
+                (folder / name).unlink(missing_ok=True)
             step(master, folder)
 
 
@@ -43,6 +45,8 @@ def _run_cells(master: Master, folder: Path) -> None:
     with kernel_for(copy.deepcopy(master.notebook), folder) as client:
         client.execute_cell(_references(master), 0, store_history=False)
         for place, cell in enumerate(copy.deepcopy(master.notebook.cells)):
+            # Here it is as at home. `_grade` runs the hidden tests, with their files.
+            cell.source = without_hidden_tests(cell.source) if master.hidden_files else cell.source
             try:
                 client.execute_cell(cell, place)
                 for solved in _solved_steps(master, cell):
@@ -65,7 +69,7 @@ def _solved_steps(master: Master, cell: NotebookNode) -> Iterator[NotebookNode]:
 
 
 def _grade(master: Master, folder: Path) -> None:
-    lesson = Lesson(master.name, folder, copy.deepcopy(master.student_copy))
+    lesson = Lesson(master.name, folder, copy.deepcopy(master.student_copy), master.hidden_files)
     add_hidden_tests(lesson.template, master.notebook)
     if not lesson.cells("test"):
         return
@@ -82,4 +86,6 @@ def _refusal(master: Master, place: int, what: str) -> TextcatError:
     named = f" ({grade_id(cell)})" if grade_id(cell) else ""
     code = cut(textwrap.indent(cell.source.strip(), "    "), 500)
     heading = f"{master.path} cannot be released. Its cell {place + 1}{named} reads:"
+    for name in (name for name in master.hidden_files if name.name in what):
+        what += f"\nOnly a hidden test names {name}. To hand it out, name it in a comment too."
     return TextcatError(f"{heading}\n\n{code}\n\nIt {what}")

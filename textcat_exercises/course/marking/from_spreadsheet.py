@@ -7,7 +7,7 @@ from pathlib import Path
 from ...errors import TextcatError
 from ...spreadsheets import as_typed
 from ..ledger.log import LoggedAnswer
-from ..ledger.marks import DECIMALS, Entry, mark_of, merged, short_digest
+from ..ledger.marks import DECIMALS, Entry, mark_of, merged, short_digest, unreplaced
 from ..lms.table import CsvTable, Row
 from ..notebook.lessons import grade_id
 from ..reports.marks_table import COLUMNS, RowVersion, content_digest
@@ -87,8 +87,12 @@ class EditedTable:
             return []
         entries = self.logged.get(self.answers[version.answer], [])
         ids = [entry.id for entry in entries]
-        later = entries[ids.index(version.last_entry) + 1 :] if version[1] in ids else entries
+        count = ids.index(version.last_entry) + 1 if version.last_entry in ids else 0
         named = self._text(row, "marker")
+        # A name that the row came with is in everybody's copy.
+        if named in (one.marker for one in unreplaced(entries[:count])):
+            return []
+        later = entries[count:]
         return [one.id for one in later if one.id.startswith(FROM_ROW) and one.marker == named]
 
     def _following(

@@ -19,13 +19,14 @@ def unnamed_files(folder: Path, master: NotebookNode, released: NotebookNode) ->
 
 def hidden_files(folder: Path, master: NotebookNode, released: NotebookNode) -> dict[Path, bytes]:
     """Those that hidden tests alone name."""
-    code = _code_of(master)
-    if not any(map(HIDDEN_TESTS.search, code)):
-        return {}
-    # In place of a hidden test, so that a block which held nothing else still parses.
-    visible = [HIDDEN_TESTS.sub(_as_pass, source) for source in code]
-    names = set(_unnamed(folder, visible, released)) - set(_unnamed(folder, code, released))
+    names = _in_hidden_tests_alone(folder, master, released, by_folder=True)
     return {name: (folder / name).read_bytes() for name in sorted(names)}
+
+
+def maybe_hidden(folder: Path, master: NotebookNode, released: NotebookNode) -> list[Path]:
+    """Those that hidden tests alone name, but in a folder that the lesson names too."""
+    names = _in_hidden_tests_alone(folder, master, released, by_folder=False)
+    return sorted(names - hidden_files(folder, master, released).keys())
 
 
 def handed_out(
@@ -46,29 +47,42 @@ def has_content(path: Path, content: bytes) -> bool:
     return path.exists() and path.read_bytes().splitlines() == content.splitlines()
 
 
+def without_hidden_tests(source: str) -> str:
+    # A block that held nothing else must still parse.
+    return HIDDEN_TESTS.sub(lambda hidden: hidden[0].partition("#")[0] + "pass", source)
+
+
 def _code_of(master: NotebookNode) -> list[str]:
     return [cell.source for cell in master.cells if cell.cell_type == "code"]
 
 
-def _as_pass(hidden: re.Match[str]) -> str:
-    return hidden[0].partition("#")[0] + "pass"
+def _in_hidden_tests_alone(
+    folder: Path, master: NotebookNode, released: NotebookNode, by_folder: bool
+) -> set[Path]:
+    code = _code_of(master)
+    if not any(map(HIDDEN_TESTS.search, code)):
+        return set()
+    unnamed = _unnamed(folder, [*map(without_hidden_tests, code)], released, by_folder)
+    return set(unnamed) - set(_unnamed(folder, code, released, by_folder))
 
 
-def _unnamed(folder: Path, code: list[str], released: NotebookNode) -> list[Path]:
+def _unnamed(
+    folder: Path, code: list[str], released: NotebookNode, by_folder: bool = True
+) -> list[Path]:
     # A solution may read a file. Its comments, and mark schemes, don't count.
     texts = [ast.unparse(node) for source in code for node in as_python(source)[1]]
-    texts += [COURSE_FILE, *(unquote(HIDDEN_TESTS.sub("", c.source)) for c in released.cells)]
+    texts += [COURSE_FILE, *(unquote(without_hidden_tests(c.source)) for c in released.cells)]
     unnamed = [path for path in files_in(folder) if path.suffix != ".ipynb"]
-    while named := [path for path in unnamed if re.search(_mention(path), "\n".join(texts))]:
+    while named := [p for p in unnamed if re.search(_mention(p, by_folder), "\n".join(texts))]:
         unnamed = [path for path in unnamed if path not in named]
         texts = [(folder / p).read_text("utf-8", "replace") for p in named if p.suffix == ".py"]
     return unnamed
 
 
-def _mention(path: Path) -> str:
+def _mention(path: Path, by_folder: bool) -> str:
     """A pattern for the file's name, for one of its folders in quotes, or for its import."""
     patterns = [rf"(?<![\w.-]){re.escape(path.name)}(?![\w-]|\.\w)"]
-    for folder in path.parents[:-1]:
+    for folder in path.parents[:-1] if by_folder else ():
         patterns.append(rf"""["'](\./)?{re.escape(folder.as_posix())}(/?["']|/[^"'/\n]*[*{{])""")
     if path.suffix == ".py":
         module = re.escape(path.with_suffix("").parts[0])

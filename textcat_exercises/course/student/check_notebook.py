@@ -46,7 +46,8 @@ def check_notebook(path: str | Path | None = None, course: str | Path | None = N
             print(question)
             return
         saved = time.strftime("%H:%M on %d %B", time.localtime(file.stat().st_mtime))
-        print(f"Grading {file.name} as saved at {saved}. Changed it since? Save, and rerun.")
+        shown = file.name if file.resolve().parent == Path.cwd().resolve() else file
+        print(f"Grading {shown} as saved at {saved}. Changed it since? Save, and rerun.")
         hand_in = check_file(file, lessons(file))
     display(*hand_in.results)
     print(*hand_in.closing_lines, sep="\n")

@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass
 from typing import Any
 
-from ..notebook.cell_code import as_python, bound_names, names_read
+from ..notebook.cell_code import Definition, as_python, bound_names, names_read
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,19 +28,22 @@ class Code:
 
 
 def needed_by(own: list[Code], present: list[Code], dropped: list[Code]) -> dict[Code, list[str]]:
-    """By dropped cell, the statements that define what `own` would lack, directly or not."""
+    """By dropped cell, the statements that make what `own` would lack, directly or not."""
     wanted = [(name, code.place) for code in own for name in code.reads]
     bound = [(code.place, code.binds) for code in present]
     taken: set[ast.stmt] = set()
+
+    def bound_at(place: int) -> set[str]:
+        return {name for above, names in bound if above <= place for name in names}
+
     for name, place in wanted:
-        if any(name in names for above, names in bound if above <= place):
+        making = [] if name in bound_at(place) else _making(name, place, dropped)
+        # The new lesson's names come first, and half of a value would be worse than none.
+        if any(_assigned(statement) & bound_at(code.place) for code, statement in making):
             continue
-        found = [(one, s) for one in dropped for s in one.statements if name in bound_names(s)]
-        # A function may use what is defined below it.
-        for code, statement in [pair for pair in found if pair[0].place <= place] or found:
-            if statement not in taken:
-                taken.add(statement)
-                wanted += [(other, code.place) for other in names_read(statement)]
+        for code, statement in (pair for pair in making if pair[1] not in taken):
+            taken.add(statement)
+            wanted += [(other, code.place) for other in names_read(statement)]
     return {
         code: texts
         for code in dropped
@@ -51,6 +54,36 @@ def needed_by(own: list[Code], present: list[Code], dropped: list[Code]) -> dict
 def reads_from(code: Code, dropped: list[Code]) -> bool:
     reads = code.reads
     return any(reads & one.binds for one in dropped)
+
+
+def _making(name: str, place: int, dropped: list[Code]) -> list[tuple[Code, ast.stmt]]:
+    """The statements that define it and, for a variable, those that fill it."""
+    every = [(code, statement) for code in dropped for statement in code.statements]
+    is_variable = any(name in _assigned(s) and not isinstance(s, Definition) for _, s in every)
+    found = [
+        (code, statement)
+        for code, statement in every
+        if name in bound_names(statement) or (is_variable and _fills(statement, name))
+    ]
+    # A function may use what is defined below it.
+    return [pair for pair in found if pair[0].place <= place] or found
+
+
+def _assigned(statement: ast.stmt) -> set[str]:
+    return set() if isinstance(statement, ast.Import | ast.ImportFrom) else bound_names(statement)
+
+
+def _fills(statement: ast.stmt, name: str) -> bool:
+    """As `scores.append(1)` and `scores[k] = 1` do."""
+    for node in [] if isinstance(statement, Definition) else ast.walk(statement):
+        match node:
+            case (
+                ast.Expr(ast.Call(ast.Attribute(ast.Name(id))))
+                | ast.Subscript(ast.Name(id), ctx=ast.Store())
+                | ast.Attribute(ast.Name(id), ctx=ast.Store())
+            ) if id == name:
+                return True
+    return False
 
 
 def _text(code: Code, statement: ast.stmt) -> str:

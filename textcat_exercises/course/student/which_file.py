@@ -21,11 +21,13 @@ class WhichFile(TextcatError):
 
 
 def named_file(name: Path) -> Path:
-    """With or without its ending; here, or in another lesson's folder."""
+    """With or without its ending; a bare name may also be in another lesson's folder."""
     name = name.expanduser()
     whole = name if name.suffix == ".ipynb" else Path(f"{name}.ipynb")
     for path in (path for path in (name, whole) if path.is_file()):
         return path
+    if len(name.parts) > 1:
+        raise WhichFile(f"There is no {whole}.", _notebooks_here())
     pattern = glob.escape(whole.name)
     found = [*Path("..").glob(pattern), *Path("..").glob(f"*/{pattern}")]
     if len(found := found or [*Path().glob(f"*/{pattern}")]) != 1:

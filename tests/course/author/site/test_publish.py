@@ -1,5 +1,6 @@
 """What a site holds, and what stops it from being written. Its lessons are not run here."""
 
+import shutil
 import zipfile
 
 import nbformat
@@ -121,6 +122,20 @@ def test_an_answer_may_quote_its_lesson_but_not_stand_in_it(quoted, exit_code, c
     edit(course / "solutions/2_later/2_later.ipynb", quote)
     release_untried(course)
     assert ("the model answer" in published(exit_code=exit_code)) == bool(exit_code)
+
+
+def test_the_author_can_say_that_something_is_no_secret(course):
+    (course / "about.md").write_text(SCHEME)
+    assert "`no-secret`" in published(exit_code=1)
+    master = course / "solutions/2_later/2_later.ipynb"
+    edit(master, lambda cells, _: cells[1].metadata.update(tags=["no-secret"]))
+    release_untried(course)
+    published()
+
+
+def test_a_course_that_was_never_released_is_not_taken_for_the_installed_one(course):
+    shutil.rmtree(course / "notebooks")
+    assert "textcat release" in published(exit_code=1)
 
 
 def test_only_a_published_lesson_must_be_released(course):

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
 
+from .... import catalogue
 from ....errors import TextcatError
 from ...notebook.cell_code import HIDDEN_TESTS, as_python
 from ...notebook.companions import hidden_files
@@ -21,6 +22,7 @@ from ...notebook.questions import RUBRIC
 
 # Fewer words in a row, or fewer letters, can be the same by chance.
 WORDS_IN_A_ROW, FEWEST_LETTERS = 8, 20
+NO_SECRET = "no-secret"
 MARKED = r"(?ms)^[^\n]*BEGIN {0}[^\n]*(.*?)^[^\n]*END {0}"
 LOST_IN_RENDERING = re.compile(r"""[\s*_`$"'\\]+""")
 PACKED = re.compile(r'packed = "([\w+/=]+)"')
@@ -41,28 +43,35 @@ def refuse_leaks(course: Course, files: dict[str, bytes]) -> None:
                 found.append(f"  {name} has {secret.what}: {passage[:100]}")
     if found:
         heading = "Nothing was published, since students would get what they must not:"
-        advice = f"Take it out of the lesson and its files in {MASTERS}/, and release again."
+        advice = (
+            f"Take it out of the lesson and its files in {MASTERS}/, and release again. If "
+            f"students may see it, give the master's cell that it is from the tag `{NO_SECRET}`."
+        )
         raise TextcatError("\n".join([heading, *found[:10], advice]))
 
 
 def _secrets(course: Course) -> Iterator[Secret]:
+    released = {name: course.as_handed_out(name).template for name in course.names}
+    cells = [cell for notebook in released.values() for cell in notebook.cells]
+    glossary = catalogue.built_in().glossary.read_text("utf-8")
+    shown = _squeezed("\n".join([glossary, *(cell.source for cell in cells)]))
+    visible = _squeezed("\n".join(cell.source for cell in cells if role(cell) == "test"))
     for folder in sorted((course.root / MASTERS).glob("*/")):
         if not course.master(folder.name).exists():
             continue
-        master = read_course_notebook(course.master(folder.name))
-        is_released = folder.name in course.names
-        given = course.as_handed_out(folder.name).template if is_released else None
+        master, given = read_course_notebook(course.master(folder.name)), released.get(folder.name)
         for number, cell in enumerate(master.cells, 1):
             where = f"{folder.name}, {grade_id(cell) or f'cell {number}'}"
-            for kind, passages in _secrets_in(cell, given.cells if given else []):
-                yield Secret(f"{kind} of {where}", passages)
+            if NO_SECRET not in cell.metadata.get("tags", []):
+                for kind, passages in _secrets_in(cell, shown, visible):
+                    yield Secret(f"{kind} of {where}", passages)
         for name, content in hidden_files(folder, master, given).items() if given else []:
             whole = content.decode(errors="replace")
             yield Secret(f"the hidden file {name} of {folder.name}", _long_enough([whole]))
 
 
-def _secrets_in(cell: NotebookNode, given: list[NotebookNode]) -> Iterator[tuple[str, list[str]]]:
-    shown = _squeezed("\n".join(one.source for one in given))
+def _secrets_in(cell: NotebookNode, shown: str, visible: str) -> Iterator[tuple[str, list[str]]]:
+    """`shown` is all the text that the course hands out, and `visible` its tests."""
     if role(cell) == "written" and cell.metadata.nbgrader.get("solution"):
         text = "\n".join(re.findall(MARKED.format("SOLUTION"), cell.source)) or cell.source
         answer, _, rubric = text.partition(RUBRIC)
@@ -71,7 +80,6 @@ def _secrets_in(cell: NotebookNode, given: list[NotebookNode]) -> Iterator[tuple
         yield "the rubric", _runs(rubric, shown)
     for scheme in re.findall(MARKED.format("MARK SCHEME"), cell.source):
         yield "the mark scheme", _runs(scheme, shown)
-    visible = _squeezed("\n".join(one.source for one in given if role(one) == "test"))
     yield "a hidden test", [one for one in _hidden_tests(cell) if _squeezed(one) not in visible]
 
 
@@ -80,7 +88,7 @@ def _runs(prose: str, shown: str) -> list[str]:
     starts = range(max(len(words) - WORDS_IN_A_ROW, 0) + 1)
     runs = _long_enough([" ".join(words[start : start + WORDS_IN_A_ROW]) for start in starts])
     own = [run for run in runs if _squeezed(run) not in shown]
-    # An answer may quote its lesson. A lesson that has a third of it gives it away.
+    # An answer may quote the course. A course that has a third of it gives it away.
     return own if len(own) > len(runs) * 2 / 3 else runs
 
 
