@@ -68,3 +68,14 @@ def test_every_question_has_a_title_and_a_rubric_that_adds_up(name):
     for question in questions_of(course.lessons[name]):
         assert question.text and question.title != question.id and "points)" not in question.title
         assert sum(points for _, points in models[question.id].items) == question.points
+
+
+def test_a_bracket_grows_only_where_it_would_in_tex():
+    assert markdown_html(r"$\big(a\big)^2 \lVert w \rVert^2$").count('stretchy="false"') == 4
+    tall = r"$\left(\frac ab\right) \binom ab \begin{pmatrix}1\\2\end{pmatrix}$"
+    assert 'stretchy="false"' not in markdown_html(tall)
+
+
+def test_formulas_side_by_side_are_parted_only_where_each_is_whole():
+    assert markdown_html(r"$$a \qquad\qquad \frac{b}{c}$$").count("<math") == 2
+    assert markdown_html(r"$$\frac{a \qquad b}{c}$$").count("<math") == 1

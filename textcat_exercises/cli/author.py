@@ -30,11 +30,11 @@ def publish(
     """Write the course's website, with all that a student needs and no model answer. Without
     --course, it takes the current folder if that is a course, and otherwise the installed one."""
     from ..course.author.site.publish import publish
-    from ..course.notebook.lessons import MASTERS, Course
+    from ..course.notebook.lessons import Course
 
     if more and not lessons:
         raise click.UsageError(f"To publish only {more[0]}, put --lesson before it.")
-    chosen = Course(course or (Path.cwd() if Path(MASTERS).is_dir() else None))
+    chosen = Course(course or _course_here())
     click.echo(f"Publishing the course in {chosen.root}.")
     publish(chosen, url, out, lessons + more, mirror, click.echo)
 
@@ -96,10 +96,17 @@ def colab(source: str, out: Path, course: Path | None, mirror: str) -> None:
     from ..course.author.colab import write_notebooks
     from ..course.author.pip_source import refuse_if_it_has_masters, requirement, warnings_about
 
-    source = requirement(source)
+    source, course = requirement(source), course or _course_here()
     refuse_if_it_has_masters(source, course)
     for path in write_notebooks(course, source, out, mirror):
         click.echo(f"Wrote {path}")
     click.echo(f"On Colab, they run: pip install --no-deps {source}")
     for warning in warnings_about(source):
         click.echo(f"Warning: {warning}")
+
+
+def _course_here() -> Path | None:
+    """The current folder, if it is another course than the installed one."""
+    from ..course.notebook.lessons import MASTERS, Course
+
+    return Path.cwd() if Path(MASTERS).is_dir() and not Course().root.samefile(".") else None

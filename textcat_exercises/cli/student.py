@@ -58,7 +58,8 @@ def _hand_over(course: Path | None, folder: Path, update: bool) -> None:
     from ..course.student.start import copy_notebooks, review
 
     copied, kept = copy_notebooks(lessons := Course(course), folder)
-    click.echo(f"Copied {len(copied)} files to {folder}" + (f", from {course}." if course else "."))
+    count = "1 file" if len(copied) == 1 else f"{len(copied)} files"
+    click.echo(f"Copied {count} to {folder}" + (f", from {course}." if course else "."))
     for line in review(lessons, folder, kept, update):
         click.echo(line)
     if kept:

@@ -23,6 +23,8 @@ MATH_ATTRIBUTES = {
     *("display", "displaystyle", "mathvariant", "accent", "stretchy", "fence", "form"),
     *("movablelimits", "largeop", "linethickness", "columnalign", "notation"),
 }
+SIDE_BY_SIDE = "display:flex;flex-wrap:wrap;justify-content:center;align-items:baseline;gap:0 2em"
+BRACKETS = set("()[]{}|‖")
 SMALL_SPACE = re.compile(r"[0-2]?(\.\d+)?em")
 # A macro that calls itself would never finish.
 DEFINITION = re.compile(r"\\([egx]?def|let|(re)?new[a-z]+|DeclareMathOperator)\b")
@@ -59,7 +61,7 @@ def _formula(tex: str, is_block: bool) -> str:
         # The converter has no common class for what it raises on faulty TeX.
         with contextlib.suppress(Exception):
             return _mathml(tex, is_block)
-    return f"<code>{html.escape(tex)}</code>"
+    return f'<code class="tex">{html.escape(tex)}</code>'
 
 
 def _mathml(tex: str, is_block: bool) -> str:
@@ -74,11 +76,34 @@ def _mathml(tex: str, is_block: bool) -> str:
             for name, value in element.attrib.items()
             if name in MATH_ATTRIBUTES or (name == "width" and SMALL_SPACE.fullmatch(value))
         }
+    for parent in math.iter():
+        _hold_brackets(parent)
     return ElementTree.tostring(math, encoding="unicode", short_empty_elements=False)
 
 
+def _hold_brackets(parent: ElementTree.Element) -> None:
+    """As in TeX, a bracket grows only if that is asked for, or beside a matrix or a binomial."""
+    for place, part in enumerate(parent):
+        beside = parent[max(place - 1, 0) : place + 2]
+        is_tall = any(one.tag == "mtable" or one.get("linethickness") == "0" for one in beside)
+        if part.tag == "mo" and part.text in BRACKETS and not is_tall:
+            part.attrib.setdefault("stretchy", "false")
+
+
 def _math(_: Any, tokens: Sequence[Token], place: int, *__: Any) -> str:
-    return _formula(tokens[place].content.strip(), tokens[place].type != "math_inline")
+    tex = tokens[place].content.strip()
+    if tokens[place].type == "math_inline":
+        return _formula(tex, is_block=False)
+    # Formulas that stand side by side may then wrap on a narrow screen.
+    parts = [part for part in re.split(r"\\qquad", tex) if part.strip()]
+    parts = parts if all(map(_is_whole, parts)) else [tex]
+    row = "".join(_formula(part, is_block=True) for part in parts)
+    return f'<span style="{SIDE_BY_SIDE}">{row}</span>' if len(parts) > 1 else row
+
+
+def _is_whole(tex: str) -> bool:
+    pairs = ("{", "}"), (r"\begin", r"\end"), (r"\left", r"\right")
+    return all(tex.count(opening) == tex.count(closing) for opening, closing in pairs)
 
 
 def _image(_: Any, tokens: Sequence[Token], place: int, options: Any, env: Any) -> str:

@@ -1,5 +1,6 @@
 """`textcat colab` and its set-up cell. scripts/colab runs them on Colab's own versions."""
 
+import contextlib
 import importlib.util
 import json
 import os
@@ -160,7 +161,8 @@ def test_an_own_course_comes_along(course, runtime, tmp_path, monkeypatch, capsy
     edit(course / "solutions" / FIRST / f"{FIRST}.ipynb", lambda cells, _: cells.append(added))
     (course / "solutions" / FIRST / "course_exercises.py").write_text(DECLARATION)
     release_untried(course)
-    textcat("colab", "--source", SOURCE, "--out", tmp_path, "--course", course)
+    with contextlib.chdir(course):
+        textcat("colab", "--source", SOURCE, "--out", tmp_path)
     shutil.rmtree(course)
     notebook = worked(tmp_path).add("kl_divergence", "surprise = kl_divergence")
     pretend(monkeypatch, {"ipynb": as_saved(notebook)})

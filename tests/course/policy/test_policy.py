@@ -233,6 +233,12 @@ def test_a_change_by_hand_for_one_of_a_moodle_team_blocks_no_other(prof):
     assert prof.said.count("keeps") == 1
 
 
+def test_the_report_tells_namesakes_apart(prof):
+    prof.grade(export=CANVAS.replace('"B"', '"A"'))
+    report = (prof.out / "report.html").read_text("utf-8")
+    assert ">A (11)</a>" in report and ">A (12)</a>" in report and ">Ng, Noah</a>" in report
+
+
 def test_a_grade_of_ours_is_replaced_and_one_changed_by_hand_is_kept(prof):
     prof.grade()
     for points in (1, 2):

@@ -40,7 +40,8 @@ def test_start_check_and_the_hand_in_check_follow_the_course(home, monkeypatch, 
     check_notebook("mine")
     assert "13 of 13" in capsys.readouterr().out
     assert "NEWER VERSION" in textcat("start", home, "--no-launch", "--forget-course")
-    assert "10 of 10" in textcat("check", "mine.ipynb")
+    assert "10 of 10" in (said := textcat("check", "mine.ipynb")) and "--update" not in said
+    assert "--update" in textcat("check", home / FILE, exit_code=1)
 
 
 def test_a_course_that_is_gone_is_never_replaced_by_the_installed_one(home, monkeypatch):

@@ -28,6 +28,7 @@ def class_report(ledger: Ledger, works: list[Work]) -> str:
     for lesson in dict.fromkeys(work.lesson for work in works):
         own = [work for work in works if work.lesson is lesson]
         sections.append(_section(own) | {"pairs": pairs_among(ledger, own)})
+    names = Counter({work.owner.id: work.name for work in works}.values())
     return render(
         "class_report.html",
         sections=sections,
@@ -35,6 +36,7 @@ def class_report(ledger: Ledger, works: list[Work]) -> str:
         markers=markers_of(ledger),
         skipped=list(ledger.note(EVERY_LESSON, "skipped").items()),
         cards_of=cards_of,
+        name_of=lambda work: work.name if work.name and names[work.name] == 1 else str(work),
         page_of=lambda work: folder.feedback_page(work).relative_to(folder.root).as_posix(),
     )
 

@@ -1,18 +1,21 @@
 """`textcat check`: one notebook, graded as the instructor's run will grade it."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...checking import Result
 from ...checking.trials import HOME_SEED
 from ...errors import TextcatError
 from ..notebook.fit_to_grade import require_fit_to_grade
 from ..notebook.lessons import Course, Lesson
-from ..notebook.reading import Cell, Unreadable, read_cells, refuse_if_large
+from ..notebook.reading import Unreadable, cells_of, parse, refuse_if_large
 from ..notebook.repair import Repaired, repair
+from ..notebook.stamp import Stamp
 from ..notebook.which_lesson import recognise
 from ..runner.doubts import doubts_about
 from ..runner.results import Runner
+
+OTHER_VERSION = "this lesson has changed since you got it; `textcat start --update` brings it in."
 
 
 class HandIn(NamedTuple):
@@ -39,12 +42,13 @@ class HandIn(NamedTuple):
 def check_file(path: Path, course: Course) -> HandIn:
     try:
         refuse_if_large(path.stat().st_size)
-        return check_cells(read_cells(path.read_bytes()), course, path)
+        return check_notebook_data(parse(path.read_bytes()), course, path)
     except Unreadable as problem:
         raise TextcatError(f"{path} {problem}.") from problem
 
 
-def check_cells(cells: list[Cell], course: Course, path: Path = Path()) -> HandIn:
+def check_notebook_data(notebook: Any, course: Course, path: Path = Path()) -> HandIn:
+    cells, version = cells_of(notebook), Stamp.found_in(notebook).released
     if not (found := recognise(course, cells, path.name, str(path))):
         raise Unreadable(
             f"is not a graded lesson. These are: {', '.join(course.lessons)}. For a lesson of your "
@@ -55,6 +59,8 @@ def check_cells(cells: list[Cell], course: Course, path: Path = Path()) -> HandI
     repaired = repair(lesson, cells)
     (results,) = results_of(course, lesson, [repaired])
     doubts = [*filter(None, [found.doubt]), *doubts_about(results, repaired).values()]
+    if version and version != Stamp.found_in(lesson.template).released:
+        doubts.append(OTHER_VERSION)
     return HandIn([*results.values()], doubts + repaired.repairs + repaired.remarks, repaired.blank)
 
 

@@ -21,8 +21,7 @@ def check_notebook(path: str | Path | None = None, course: str | Path | None = N
     from IPython.display import display
 
     from ..notebook.lessons import Course
-    from ..notebook.reading import cells_of
-    from .check import check_cells, check_file
+    from .check import check_file, check_notebook_data
     from .own_course import course_of
     from .which_file import WhichFile, named_file, own_file
 
@@ -38,7 +37,7 @@ def check_notebook(path: str | Path | None = None, course: str | Path | None = N
             print(NO_REPLY)
             return
         print("Grading this notebook as it is now.")
-        hand_in = check_cells(cells_of(reply["ipynb"]), lessons(Path()))
+        hand_in = check_notebook_data(reply["ipynb"], lessons(Path()))
     else:
         try:
             file = own_file() if path is None else named_file(Path(path))

@@ -124,6 +124,25 @@ def test_an_answer_may_quote_its_lesson_but_not_stand_in_it(quoted, exit_code, c
     assert ("the model answer" in published(exit_code=exit_code)) == bool(exit_code)
 
 
+def test_what_would_look_broken_is_named(course):
+    (course / "logo.png").write_bytes(b"\0")
+    links = "![A logo](logo.png) [plan](plan.pdf) [key](solutions/2_later/bound.txt) [x](#The-End)"
+    (course / "about.md").write_text(links + " $\\R$\n\n## The End")
+    warnings = [line for line in published().splitlines() if "Warning" in line]
+    assert [line.split()[4].rstrip(",") for line in warnings[:2]] == [
+        "plan.pdf",
+        "solutions/2_later/bound.txt",
+    ]
+    assert len(warnings) == 3 and "raw TeX" in warnings[2] and (course / "site/logo.png").exists()
+    assert 'href="#the-end"' in (course / "site/index.html").read_text("utf-8")
+
+
+def test_masters_that_were_put_into_the_site_are_found(course):
+    published()
+    shutil.copytree(course / "solutions", course / "site/extra")
+    assert "extra/2_later/2_later.ipynb has the model answer" in published(exit_code=1)
+
+
 def test_the_author_can_say_that_something_is_no_secret(course):
     (course / "about.md").write_text(SCHEME)
     assert "`no-secret`" in published(exit_code=1)

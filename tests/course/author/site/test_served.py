@@ -136,7 +136,7 @@ def test_from_the_pages_own_words_to_a_grade(host, newsgroups, tmp_path):
     said = as_the_page_says("python -c 'import textcat_exercises as t; print(t.__file__)'")
     assert str(laptop) in said and not (laptop / "my-course" / FIRST).exists()
     textcat(*publish, "--lesson", "00", "01")
-    assert "Copied 1 files" in as_the_page_says("true")
+    assert "Copied 1 file to" in as_the_page_says("true")
     assert not list(laptop.rglob(f"{LESSONS[1]}.ipynb"))
 
     def solve(_, by_id):

@@ -44,7 +44,7 @@ def refuse_leaks(course: Course, files: dict[str, bytes]) -> None:
     if found:
         heading = "Nothing was published, since students would get what they must not:"
         advice = (
-            f"Take it out of the lesson and its files in {MASTERS}/, and release again. If "
+            f"Take it out, in {MASTERS}/ if it came from there, and release again. If "
             f"students may see it, give the master's cell that it is from the tag `{NO_SECRET}`."
         )
         raise TextcatError("\n".join([heading, *found[:10], advice]))
@@ -117,7 +117,7 @@ def _texts(name: str, content: bytes) -> Iterator[str]:
             for member in archive.namelist():
                 yield from _texts(member, archive.read(member))
         return
-    if name.endswith(".png"):
+    if b"\0" in content[:1000]:
         return
     yield (text := content.decode(errors="replace"))
     if name.endswith((".html", ".xml")):

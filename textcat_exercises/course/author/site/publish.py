@@ -42,16 +42,20 @@ def publish(
         except TooLargeForColab as reason:
             tell(f"Warning: {lesson.name} gets no notebook for Colab. {reason}")
     # Once now, since running the lessons takes minutes.
-    refuse_leaks(course, files)
+    refuse_leaks(course, folder.others | files)
     ran = {}
     for name in names:
         tell(f"Running {name}")
         ran[name] = run_for_reading(course, name)
-    pages = site_pages(course, ran, Downloads(url + REQUIREMENTS, wheel_name, set(files)))
-    refuse_leaks(course, pages)
+    pages = site_pages(
+        course, ran, Downloads(url + REQUIREMENTS, wheel_name, {*files, *folder.others})
+    )
+    refuse_leaks(course, pages.files)
+    for warning in pages.warnings:
+        tell(f"Warning: {warning}")
     for gone in sorted(folder.lessons - set(names)):
         tell(f"{gone} is no longer on the site. To keep it there, name it with --lesson too.")
-    folder.write(files | pages)
+    folder.write(files | pages.files)
     tell(f"Wrote {out}. Put what is in it at {url}, and send the class there.")
 
 

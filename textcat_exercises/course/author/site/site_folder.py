@@ -1,10 +1,11 @@
 """The folder that a site is written to. It may be a git checkout, with files of its own."""
 
 import contextlib
+from functools import cached_property
 from pathlib import Path
 
 from ....errors import TextcatError
-from ....files import write_atomically
+from ....files import files_in, write_atomically
 
 WRITTEN = ".textcat-site"
 # What a new repository for GitHub Pages has.
@@ -21,6 +22,12 @@ class SiteFolder:
                 f"{root} holds {min(others)}, and is not a site that `textcat publish` wrote. "
                 "Choose a new or empty folder."
             )
+
+    @cached_property
+    def others(self) -> dict[str, bytes]:
+        """What somebody else has put there, which the host will serve too."""
+        names = {path.as_posix() for path in files_in(self.root)} - self.earlier
+        return {name: (self.root / name).read_bytes() for name in sorted(names)}
 
     @property
     def lessons(self) -> set[str]:
