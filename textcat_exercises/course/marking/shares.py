@@ -1,6 +1,5 @@
 """Splitting the unmarked answers among markers."""
 
-from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -21,7 +20,9 @@ def split(
     """Who marks each task. One that was given out `earlier` stays with its marker."""
     shares = {task: earlier[task] for task in tasks if task in earlier}
     new = [task for task in tasks if task not in earlier]
-    lacking = max(shared - Counter(shares.values())[EVERYONE], 0)
+    lessons = {task.lesson for task in tasks}
+    so_far = sum(whose == EVERYONE and task.lesson in lessons for task, whose in earlier.items())
+    lacking = max(shared - so_far, 0)
     pool = new if len(new) >= lacking else [one for one in tasks if shares.get(one) != EVERYONE]
     count = min(lacking, len(pool))
     shares |= {pool[(2 * n + 1) * len(pool) // (2 * count)]: EVERYONE for n in range(count)}
