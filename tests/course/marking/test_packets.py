@@ -14,6 +14,7 @@ from tests.support.marking import QUESTION, data_of, saved_marks, stored_marks, 
 from tests.support.notebooks import FIRST, feedback, grades, mark, textcat
 from textcat_exercises.course.marking.shares import EVERYONE, ToMark, split
 
+pytestmark = pytest.mark.slow
 TEXTS = {"a": "The labels leak.", "b": "Bad luck.", "c": "Too few posts."}
 
 

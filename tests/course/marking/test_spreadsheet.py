@@ -7,6 +7,8 @@ import pytest
 from tests.support.marking import QUESTION, as_the_page_gets_it, stored_marks
 from tests.support.notebooks import FIRST, grades, mark, read_csv, textcat
 
+pytestmark = pytest.mark.slow
+
 
 def edited(out, path=None, delimiter=",", drop=(), **changes):
     """`changes` are by student, for one question."""

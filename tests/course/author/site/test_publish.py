@@ -1,4 +1,4 @@
-"""What a site holds, and what stops it from being written. Its lessons are not run here."""
+"""What a site holds, and what stops it from being written. Few of these run a lesson."""
 
 import shutil
 import zipfile
@@ -12,6 +12,7 @@ from tests.support.notebooks import FIRST, ROOT, edit, graded_cell, release_untr
 from textcat_exercises.course.author.archives import zipped
 from textcat_exercises.course.author.site import publish
 
+pytestmark = pytest.mark.slow
 URL = "https://example.edu/~me/my course"
 ANSWER = "The held-out labels take part in *choosing* the terms, so chance matches look real."
 RUBRIC = "**Rubric.** 2 points: names the leak of labels into the selection of terms."
@@ -184,14 +185,12 @@ def test_a_lesson_too_large_for_colab_is_published_without(course, monkeypatch):
     assert "colab/1_open" not in (course / "site/index.html").read_text("utf-8")
 
 
-@pytest.mark.slow
 def test_the_practice_corpus_does_not_pass_for_a_real_one(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("TEXTCAT_DATA", str(tmp_path / "no data"))
     assert "textcat data" in published("--course", ROOT, "--lesson", FIRST, exit_code=1)
 
 
-@pytest.mark.slow
 def test_a_cell_that_needs_an_answer_says_so(course, monkeypatch):
     monkeypatch.undo()
     monkeypatch.chdir(course)
