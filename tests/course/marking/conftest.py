@@ -1,7 +1,16 @@
+from types import SimpleNamespace
+
 import pytest
 
 from tests.support.marking import QUESTION
 from tests.support.notebooks import Notebook, textcat
+from textcat_exercises.course.ledger.earlier_formats import migration
+
+
+@pytest.fixture(autouse=True)
+def same_secret(monkeypatch):
+    """A folder's secret decides the order of its answers, and which of them are shared."""
+    monkeypatch.setattr(migration, "secrets", SimpleNamespace(token_hex=lambda _: "seeded"))
 
 
 @pytest.fixture

@@ -117,6 +117,7 @@ def _an_item_is_changed_everywhere(page, out):
 
 def test_words_never_run_as_commands_or_reach_another_student(page, out):
     mark(out, "b", QUESTION, 1)
+    expect(page.locator("#count")).to_have_text("2 of 4 marked")
     page.evaluate(
         "() => { const real = fetch;"
         "fetch = (...all) => new Promise((go) => setTimeout(go, 400)).then(() => real(...all)); }"
