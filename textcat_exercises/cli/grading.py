@@ -105,7 +105,7 @@ def _tell(summary: "Summary", out: Path) -> None:
         f"HELD, and left out of the upload until you settle them in {command}",
         [f"{w}, {w.lesson.name}: {'; '.join(w.held.values())}" for w in summary.everyone if w.held],
     )
-    if unmarked := sum(work.unmarked or 0 for work in works if not work.ruling.author):
+    if unmarked := sum(work.unmarked or 0 for work in works if work.is_own):
         click.echo(f"Written answers to mark: {unmarked}. Run {command}, then this again.")
     click.echo(f"Wrote grades.csv, marks.csv, report.html and feedback/ in {out}.")
     for notice in summary.notices:

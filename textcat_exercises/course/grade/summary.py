@@ -33,7 +33,7 @@ def summarize(plan: GradingPlan, ledger: Ledger, regraded: int) -> Summary:
     failed = {str(one.path) for one in intake.submissions if one.problem}
     summary.skipped = [(path, reason) for path, reason in intake.skipped if path not in failed]
     present = {(one.lesson, one.owner.id) for one in intake.submissions}
-    own = (work for work in works if work.is_graded and not work.ruling.author)
+    own = (work for work in works if work.is_own)
     if kept := sum((work.lesson.name, work.owner.id) not in present for work in own):
         summary.notices.append(f"Not in this download, and kept from an earlier one: {kept}.")
     summary.notices += _on_the_policy(plan, ledger, works)

@@ -207,6 +207,11 @@ class Work:
         return bool(self.fingerprint)
 
     @property
+    def is_own(self) -> bool:
+        """Graded, and not another member's: a group's notebook is marked and compared once."""
+        return self.is_graded and not self.ruling.author
+
+    @property
     def score(self) -> float | None:
         return self._sum("test")
 

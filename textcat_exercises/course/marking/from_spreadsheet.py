@@ -71,8 +71,7 @@ class EditedTable:
         present = self.logged.get(answer, [])
         if not version and self._says(present, answer, points, comment):
             return None
-        ids = [entry.id for entry in present]
-        seen = present[: ids.index(version[1]) + 1] if version and version[1] in ids else []
+        seen = _seen_in(present, version)
         if points is None and (dispute := merged(seen, self.rubric, answer.points)[1]):
             raise TextcatError(f"{dispute}. To settle that, give points as well as a comment.")
         entry = self._following(seen, answer, row, points)
@@ -86,13 +85,11 @@ class EditedTable:
         if not version or version.answer not in self.answers:
             return []
         entries = self.logged.get(self.answers[version.answer], [])
-        ids = [entry.id for entry in entries]
-        count = ids.index(version.last_entry) + 1 if version.last_entry in ids else 0
-        named = self._text(row, "marker")
+        seen, named = _seen_in(entries, version), self._text(row, "marker")
         # A name that the row came with is in everybody's copy.
-        if named in (one.marker for one in unreplaced(entries[:count])):
+        if named in (one.marker for one in unreplaced(seen)):
             return []
-        later = entries[count:]
+        later = entries[len(seen) :]
         return [one.id for one in later if one.id.startswith(FROM_ROW) and one.marker == named]
 
     def _following(
@@ -150,3 +147,11 @@ class EditedTable:
         if named and answer not in named:
             raise TextcatError("its version is another row's. Were only some columns sorted?")
         return answer
+
+
+def _seen_in(entries: list[Entry], version: RowVersion | None) -> list[Entry]:
+    """Those that were there when the row was written."""
+    ids = [entry.id for entry in entries]
+    if not version or version.last_entry not in ids:
+        return []
+    return entries[: ids.index(version.last_entry) + 1]

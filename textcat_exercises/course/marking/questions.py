@@ -26,8 +26,7 @@ Json = dict[str, Any]
 
 
 def to_be_marked(works: list[Work]) -> list[Work]:
-    """A group's notebook is marked once."""
-    return [work for work in works if work.is_graded and not work.ruling.author]
+    return [work for work in works if work.is_own]
 
 
 def questions_for_page(

@@ -57,11 +57,11 @@ def ruling_on(work: Work, rules: Rules, penalty: Penalty) -> Ruling:
         if points is not None:
             earned = share * _earned(work, "test") + (1 - share) * _earned(work, "written")
             extra = sum(mark.extra for mark in work.marks_of("test") + work.marks_of("written"))
-            points = round(earned * (tests + written) + extra, DECIMALS)
+            points = round(earned * work.lesson.points + extra, DECIMALS)
         words = f"exercises {rules.automatic_weight:g}%, written answers {rules.written_weight:g}%"
         steps.append((f"Weighted: {words}", points))
     if penalty.words:
         if points is not None:
-            points = max(round(points - penalty.percent / 100 * (tests + written), DECIMALS), 0)
+            points = max(round(points - penalty.percent / 100 * work.lesson.points, DECIMALS), 0)
         steps.append((penalty.words, points))
     return Ruling(tuple(steps), penalty.lateness, penalty.problem)

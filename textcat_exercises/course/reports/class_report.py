@@ -53,7 +53,7 @@ def _section(works: list[Work]) -> dict[str, Any]:
         "works": works,
         "statuses": Counter("held" if work.held else work.status for work in works),
         "graded": len(graded),
-        "unmarked": [work for work in graded if work.unmarked and not work.ruling.author],
+        "unmarked": [work for work in graded if work.unmarked and work.is_own],
         "median": median(scores) if scores else 0,
         "spread": _spread(graded, maximum),
         "exercises": [_exercise(cell, graded) for cell in lesson.cells("test")],

@@ -18,7 +18,7 @@ MASTER = "the master's answers"
 
 def compare_class(ledger: Ledger, course: Course, lesson: Lesson, works: list[Work]) -> int:
     """Note the pairs, if any notebook has changed. Returns how many there are."""
-    own = [work for work in works if work.is_graded and not work.ruling.author]
+    own = [work for work in works if work.is_own]
     digest = short_digest([(work.owner.id, work.fingerprint, work.ruling.group) for work in own])
     note = ledger.note(lesson.name, "pairs")
     if note.get("digest") != digest:

@@ -63,7 +63,7 @@ def _digest(content: bytes) -> str:
 
 def _rows(ledger: Ledger, works: list[Work]) -> Iterator[list[Any]]:
     for lesson in dict.fromkeys(work.lesson for work in works):
-        own = [w for w in works if w.lesson is lesson and w.is_graded and not w.ruling.author]
+        own = [work for work in works if work.lesson is lesson and work.is_own]
         entries = {answer.id: some for answer, some in ledger.log.by_answer(lesson.name).items()}
         for cell in map(grade_id, lesson.cells("written")):
             for work in own:

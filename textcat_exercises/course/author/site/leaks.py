@@ -35,12 +35,13 @@ class Secret(NamedTuple):
 
 
 def refuse_leaks(course: Course, files: dict[str, bytes]) -> None:
-    secrets, found = list(_secrets(course)), list[str]()
+    secrets = [(what, [(_squeezed(p), p) for p in some]) for what, some in _secrets(course)]
+    found = []
     for name, content in files.items():
         text = _squeezed("\n".join(_texts(name, content)))
-        for secret in secrets:
-            if passage := next((one for one in secret.passages if _squeezed(one) in text), None):
-                found.append(f"  {name} has {secret.what}: {passage[:100]}")
+        for what, passages in secrets:
+            if passage := next((one for squeezed, one in passages if squeezed in text), None):
+                found.append(f"  {name} has {what}: {passage[:100]}")
     if found:
         heading = "Nothing was published, since students would get what they must not:"
         advice = (

@@ -41,7 +41,7 @@ def _of(
     records = ledger.folder.records
     roll = {_key(row[0][0]): row for row in read_json(records / f"{lesson.name}.json") or []}
     roll = {key: [[key], "", False] for key in marked} | roll
-    points = {grade_id(c): points_of(c) for c in lesson.cells("test") + lesson.cells("written")}
+    points = {grade_id(c): points_of(c) for c in lesson.graded}
     for key, (owner, file, is_missing) in roll.items():
         work = Work(lesson, _owner(Owner(*owner), file), key, file=file)
         record = read_json(records / lesson.name / f"{key}.json") or {}
