@@ -1,9 +1,11 @@
 import itertools
+import re
 
 import numpy as np
 import pytest
 
 from tests.audit.auditor import audit, repaired_every_way
+from tests.support.notebooks import Notebook
 from textcat_exercises import check, hint
 from textcat_exercises.audit import open_task
 from textcat_exercises.audit.flaws import FLAWS
@@ -70,6 +72,24 @@ def test_points_come_a_finding_at_a_time(findings, points):
     result = checked(findings)
     assert (result.status, result.points, result.personal_id) == ("wrong", points, ID)
     assert checked(findings, points=3).points == points / 2
+
+
+def test_the_stubs_example_costs_nothing_where_it_is_left_in():
+    stub = Notebook("07_audit", solved=False)["audit_findings"]["source"]
+    example = eval(re.search(r"(?s)return (\{.*?\})", stub)[1], {"my_id": lambda: ID})
+    assert checked(example).advice.startswith("Name a flaw")
+    one = checked(example | only(FIRST))
+    assert (one.points, one.mistake) == (2, "unfinished")
+    assert "repair them together" in checked(example | only(FIRST, SECOND)).advice
+
+
+@pytest.mark.parametrize(
+    ("entry", "mistake"),
+    [({"overfitting": (0.5, 0.1)}, "unknown name"), ({SECOND: ..., "both": None}, "no figures")],
+)
+def test_an_entry_that_cannot_be_read_costs_only_itself(entry, mistake):
+    result = checked(only(FIRST) | entry)
+    assert (result.points, result.mistake) == (2, mistake)
 
 
 @pytest.mark.parametrize("figures", [open_task(ID).reported, RIGHT["both"], (0.7, 0.1)])

@@ -42,6 +42,13 @@ UNCONFIRMED_TOGETHER = (
     "Make both of your repairs in one copy of the report's code, and change nothing else."
 )
 
+# The entries of the stub's example. One that is still there is not an attempt.
+PLACEHOLDERS = {
+    "one flaw": Figures(0.1234, 0.0567),
+    "the other flaw": Figures(0.2345, 0.0678),
+    BOTH: Figures(0.0123, -0.0456),
+}
+
 Claims = dict[str, Figures]
 
 
@@ -77,7 +84,7 @@ def judge_findings(exercise: Exercise, answer: Any, seed: int) -> Result:
         return replace(nothing, status="crashed", advice=advice, crash=seen.crash)
     try:
         nothing = replace(nothing, personal_id=_id_in(returned[0]))
-        claims = _claims_in(returned[0])
+        claims, unread = _claims_in(returned[0])
     except BadFindings as problem:
         return replace(nothing, mistake=problem.args[0], advice=problem.args[1])
     if answer is not exercise.reference and nothing.personal_id in looked_up[earlier_look_ups:]:
@@ -85,7 +92,10 @@ def judge_findings(exercise: Exercise, answer: Any, seed: int) -> Result:
             "It calls `audit.key`, which does this exercise for you. Make the repairs yourself."
         )
         return replace(nothing, status="not allowed", advice=advice, mistake="banned call")
-    return _marked(nothing, claims, plan_for(nothing.personal_id))
+    result = _marked(nothing, claims, plan_for(nothing.personal_id))
+    if unread and result.status != "right":
+        return replace(result, mistake=unread[0].args[0], advice=unread[0].args[1])
+    return result
 
 
 def _id_in(findings: Any) -> str:
@@ -100,28 +110,31 @@ def _id_in(findings: Any) -> str:
         raise BadFindings("no id", f"{error} Only your own task earns points.") from None
 
 
-def _claims_in(findings: Mapping[Any, Any]) -> Claims:
-    claims = {}
+def _claims_in(findings: Mapping[Any, Any]) -> tuple[Claims, list[BadFindings]]:
+    """The entries that can be read, and what is amiss with the others, which cost nothing."""
+    claims, unread = Claims(), []
     for key, value in findings.items():
-        name = _plain(key)
-        if name == "id":
+        name, figures = _plain(key), as_figures(value)
+        if name == "id" or (name, figures) in PLACEHOLDERS.items():
             continue
+        if name in claims:
+            raise BadFindings("too many flaws", f"`{name}` stands there twice.")
         if name not in (*FLAWS, BOTH):
             similar = difflib.get_close_matches(name, (*FLAWS, BOTH), n=1)
             advice = (
                 f"Did you mean `{similar[0]}`?" if similar else f"Those are: {', '.join(FLAWS)}."
             )
-            raise BadFindings("unknown name", f"`{name}` is not in the list of flaws. {advice}")
-        if name in claims:
-            raise BadFindings("too many flaws", f"`{name}` stands there twice.")
-        figures = as_figures(value)
-        if figures is None:
+            unread.append(
+                BadFindings("unknown name", f"`{name}` is not in the list of flaws. {advice}")
+            )
+        elif figures is None:
             advice = f"Give `{name}` its score and its gain, as two numbers: `(0.1234, 0.0567)`."
-            raise BadFindings("no figures", advice)
-        claims[name] = figures
+            unread.append(BadFindings("no figures", advice))
+        else:
+            claims[name] = figures
     if len(claims.keys() - {BOTH}) > 2:
         raise BadFindings("too many flaws", "The report has exactly two flaws. Name at most two.")
-    return claims
+    return claims, unread
 
 
 def _plain(key: Any) -> str:
