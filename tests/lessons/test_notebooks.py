@@ -24,11 +24,11 @@ WRITTEN = {
 }
 # The graded and locked cells as they were handed out. With any other, those notebooks need repair.
 HANDED_OUT = {
-    "01_mutual_information": "eb1f727028a4d085",
-    "02_simplified_chi_square": "0d1c2b0a64bc3739",
-    "03_knn_negative_evidence": "3386a13ce6a1b7c6",
-    "04_thresholds_and_evaluation": "dd8c6c30413891f4",
-    "05_replication": "6f19096d952ca282",
+    "01_mutual_information": "7e0c35107759ceac",
+    "02_simplified_chi_square": "2f360407b9ab2b85",
+    "03_knn_negative_evidence": "1cf55efc874a47b0",
+    "04_thresholds_and_evaluation": "42410f2ba4cf6661",
+    "05_replication": "1072391c1dd2f36d",
 }
 # What the lessons' prose relies on, as their cells print it on the real corpora.
 PRINTED = {
@@ -136,8 +136,9 @@ def test_points_and_cell_ids():
 def test_graded_cells_are_as_they_were_handed_out(lesson):
     cells = [cell for cell in read("notebooks", lesson).cells if "nbgrader" in cell.metadata]
     # An answer's cell is the student's, so its stub may be reworded.
-    fixed = [[c.id, c.metadata, "" if role(c) == "answer" else c.source] for c in cells]
-    graded = json.dumps(fixed, sort_keys=True)
+    for cell in (cell for cell in cells if role(cell) == "answer"):
+        cell.source = cell.metadata.nbgrader.checksum = ""
+    graded = json.dumps([[cell.id, cell.metadata, cell.source] for cell in cells], sort_keys=True)
     assert hashlib.sha256(graded.encode()).hexdigest()[:16] == HANDED_OUT[lesson]
 
 

@@ -4,7 +4,7 @@
 `feedback/explanations` the ways to explain a failure.
 """
 
-from .exercise import Case, Exercise, Mistake, Probe
+from .exercise import Case, Exercise, Mistake, Nouns, Probe
 from .result import Result
 
-__all__ = ["Case", "Exercise", "Mistake", "Probe", "Result"]
+__all__ = ["Case", "Exercise", "Mistake", "Nouns", "Probe", "Result"]

@@ -69,6 +69,16 @@ class PersonalTask(NamedTuple):
     """From the id to what a marker needs to know of its task."""
 
 
+class Nouns(NamedTuple):
+    """What feedback calls the pieces of a result."""
+
+    entries: str = "values"
+    axes: Sequence[str | tuple[str, str]] = ()
+    """What each axis runs over, such as "category"; for an axis of two, what each end holds."""
+    parts: Sequence[str] = ()
+    """The items of a tuple, in the singular."""
+
+
 class ByConvention(dict[str, Any]):
     """The value of a step under each convention. Any of them counts as having the step."""
 
@@ -96,12 +106,17 @@ class Exercise:
     alternatives: Function | None = None
     """(actual, *arguments) on the first case → other references, any one of which may be met.
 
+    After a crash, `actual` is None.
+
     Given as a dict, each key says which convention that reference follows. An answer that meets
     none is then compared with the first, so the dict lists the exercise's own convention too."""
     convention: str = ""
     """The convention of `reference` itself, where there are alternatives."""
     one_scale: bool = False
     """Whether an array's entries are all of one kind, so that rounding follows the largest."""
+    arranged: Function | None = None
+    """(actual, expected, *arguments) → the right result that is most like `actual`, to be shown."""
+    nouns: Nouns = field(default_factory=Nouns)
     resembles: Function | None = None
     """Whether two wrong results come from the same mistake, where they need not be equal."""
     drive: Function = _call

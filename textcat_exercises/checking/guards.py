@@ -51,17 +51,54 @@ def quiet() -> Iterator[Output]:
         contextlib.redirect_stderr(output),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
+        _displays_held_back(output),
+        _new_figures_closed(),
     ):
         yield output
 
 
 @contextlib.contextmanager
-def own_randomness() -> Iterator[None]:
-    """The notebook's global generators are afterwards as they were."""
-    states = random.getstate(), np.random.get_state()  # noqa: NPY002
+def _displays_held_back(output: Output) -> Iterator[None]:
+    if "IPython" not in sys.modules:
+        yield
+        return
+    from IPython.utils.capture import capture_output
+
+    with capture_output(stdout=False, stderr=False) as captured:
+        yield
+    for shown in captured.outputs:
+        print(shown.data.get("text/plain", ""), file=output)
+
+
+@contextlib.contextmanager
+def _new_figures_closed() -> Iterator[None]:
+    """A notebook shows every figure that is open when the cell ends."""
+
+    def numbers() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums()) if pyplot else set()
+
+    before = numbers()
     try:
         yield
     finally:
+        for number in numbers() - before:
+            sys.modules["matplotlib.pyplot"].close(number)
+
+
+@contextlib.contextmanager
+def own_randomness() -> Iterator[None]:
+    """The notebook's global generators are afterwards as they were.
+
+    Meanwhile a generator that is made without a seed, as in `svds`, takes one from `random`.
+    """
+    states = random.getstate(), np.random.get_state()  # noqa: NPY002
+    seeding = vars(np.random.bit_generator)
+    entropy, seeding["randbits"] = seeding["randbits"], random.getrandbits
+    try:
+        yield
+    finally:
+        seeding["randbits"] = entropy
         random.setstate(states[0])
         np.random.set_state(states[1])  # noqa: NPY002
 

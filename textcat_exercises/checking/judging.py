@@ -8,14 +8,15 @@ from . import earlier_answers
 from .code.program import Program
 from .edits.search import Fix, Search
 from .exercise import Exercise
+from .feedback.array_trouble import array_trouble
 from .feedback.diagnosis import Diagnosis, Failure
 from .feedback.explanations import diagnose
 from .feedback.notebook_state import is_stub
 from .feedback.small_input import small_failure
 from .feedback.wording import worded
-from .feedback.worked_example import first_missing, worked
+from .feedback.worked_example import Progress, progress, working
 from .guards import TooSlow, own_randomness, quiet, staying_alive
-from .points import Findings, is_fitted, points, trials_that_count
+from .points import Findings, Nearness, is_fitted, points, trials_that_count
 from .result import Result
 from .trials import HOME_SEED, Trial, draw, run, was_stopped
 from .values import cut
@@ -33,8 +34,12 @@ def judge(
     answer: Any,
     seed: int = HOME_SEED,
     before_search: Callable[[Result], bool] | None = None,
+    at_once: Callable[[Result], None] | None = None,
 ) -> Result:
-    """`before_search` is given the result so far. If it returns False, that result is final."""
+    """`before_search` is given the result so far. If it returns False, that result is final.
+
+    `at_once` is given a failing input as soon as there is one, before anything is explained.
+    """
     with quiet(), staying_alive(answer), own_randomness():
         if exercise.judge:
             return exercise.judge(exercise, answer, seed)
@@ -43,7 +48,7 @@ def judge(
         trials = _run(exercise, answer, seed)
         if all(trial.is_faultless for trial in trials):
             return _right(exercise, trials)
-        return _fault(exercise, answer, trials, seed, before_search)
+        return _fault(exercise, answer, trials, seed, before_search, at_once)
 
 
 def status(exercise: Exercise, answer: Any, seed: int) -> str:
@@ -89,6 +94,7 @@ def _fault(
     trials: list[Trial],
     seed: int,
     before_search: Callable[[Result], bool] | None,
+    at_once: Callable[[Result], None] | None,
 ) -> Result:
     if is_stub(exercise, Program(answer), trials):
         return unattempted(exercise)
@@ -98,20 +104,28 @@ def _fault(
         if all(trial.is_faultless for trial in trials):
             return _through_earlier(exercise, Findings(trials, cause=next(iter(program.stand_ins))))
     failure = _failure(exercise, program, trials, seed)
+    if at_once and failure.failed:
+        bare = Diagnosis("", "", failure.trial)
+        bare = bare._replace(trial=small_failure(failure, bare))
+        at_once(worded(failure, bare, Findings(failure.trials)))
     found = diagnose(failure)
-    findings = Findings(failure.trials, found.on_dense, found.mistake)
+    findings = Findings(failure.trials, found.nearness, found.mistake)
     if findings.banned_call:
         return _not_allowed(exercise, found, findings)
-    result = worded(failure, found, findings)
-    if found.is_final or (before_search and not before_search(result)):
+    if found.is_final:
+        return worded(failure, found, findings)
+    so_far = progress(exercise, program, failure.trials)
+    findings = findings._replace(way=so_far.share)
+    if before_search and not before_search(result := worded(failure, found, findings)):
         return result
-    return _with_search(failure, found, findings)
+    return _with_search(failure, found, findings, so_far)
 
 
 def _failure(exercise: Exercise, program: Program, trials: list[Trial], seed: int) -> Failure:
-    if seed == HOME_SEED or any(map(was_stopped, trials)):
+    if seed == HOME_SEED:
         return Failure(exercise, program, trials)
-    at_home = run(exercise, program.runnable(), draw(exercise, HOME_SEED))
+    has_hung = any(map(was_stopped, trials))
+    at_home = run(exercise, program.runnable(), draw(exercise, HOME_SEED), has_hung)
     return Failure(
         exercise, program, trials_that_count(at_home, trials), is_fitted(at_home, trials)
     )
@@ -123,31 +137,34 @@ def _not_allowed(exercise: Exercise, found: Diagnosis, findings: Findings) -> Re
         "yourself."
     )
     if found.name:
-        advice += f" Also: {found.message}"
+        advice += f" Also: {found.words}"
     earned = points(exercise, findings)
     return Result(exercise.name, "not allowed", earned, exercise.points, advice, "banned call")
 
 
-def _with_search(failure: Failure, found: Diagnosis, findings: Findings) -> Result:
+def _with_search(
+    failure: Failure, found: Diagnosis, findings: Findings, so_far: Progress
+) -> Result:
     """The result with a line, if an edit is found, and else with the way to the right value."""
     exercise, program, trials = failure.exercise, failure.program, failure.trials
     search = Search(exercise, earlier_answers.for_search(exercise, program, trials), trials)
-    # Beside a named mistake, a partial edit or a pair mostly makes up for it on innocent lines.
-    fix = search.find(only_single=bool(found.mistake))
+    # Where a known mistake gives these very results, more edits only make up for it elsewhere.
+    fix = search.find(only_single=bool(found.mistake) and found.nearness is Nearness.KNOWN_WAY)
     findings = findings._replace(fix=fix)
     if fix and (result := _through_shared_helper(failure, findings, fix)):
         return result
     if found.mistake and found.mistake.central and not findings.makes_central_mistake:
         found = Diagnosis("", "", found.trial)
-    if found.trial.seen.error is not TooSlow:
-        found = found._replace(trial=small_failure(failure, found, search, fix))
-    if fix and not found.name:
-        found = found._replace(message="")
-    if fix or found.mistake or found.trial.actual is None:
+    if not found.mistake and not found.has_its_line and found.trial.seen.error is not TooSlow:
+        found = array_trouble(failure, fix.changes if fix and fix.is_complete else None) or found
+
+    def is_mended(trial: Trial) -> bool:
+        return not fix or bool(fix.leaves) or search.passes(fix.changes, trial)
+
+    found = found._replace(trial=small_failure(failure, found, is_mended))
+    if fix or found.mistake or found.has_its_line:
         return worded(failure, found, findings)
-    missing, place = first_missing(exercise, program, failure.failed)
-    found = found._replace(message=f"{found.message} {missing}".strip(), place=found.place or place)
-    return replace(worded(failure, found, findings), steps=worked(exercise, found.trial))
+    return worded(failure, found, findings, working(exercise, program, found.trial, so_far))
 
 
 def _through_shared_helper(failure: Failure, findings: Findings, fix: Fix) -> Result | None:

@@ -1,22 +1,36 @@
 """Every rule for an answer's points. `points` applies them in order."""
 
 import contextlib
+from collections.abc import Iterator
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from .edits.search import Fix
 from .exercise import Exercise, Mistake
+from .parts import right_parts
 from .trials import Trial
 
-HALF = 0.5
+HALF, THIRD = 1 / 2, 1 / 3
+
+
+class Nearness(Enum):
+    """How near to right an answer is known to be, without the search for an edit."""
+
+    UNKNOWN = auto()
+    KNOWN_WAY = auto()
+    """Its results are a known mistake's, or the right ones changed in one known way."""
+    ONE_CHANGE = auto()
+    """It passes with one change that the check made, such as dense input for sparse."""
 
 
 class Findings(NamedTuple):
     """All that the points of a faulty answer depend on."""
 
     trials: list[Trial]
-    on_dense: list[Trial] | None = None
-    """The same trials with dense arrays, for an answer that works only on those."""
+    nearness: Nearness = Nearness.UNKNOWN
     mistake: Mistake | None = None
+    way: float = 0.0
+    """The share of the values on the way to the result that the code computes."""
     fix: Fix | None = None
     """What the search for an edit found."""
     cause: str = ""
@@ -41,11 +55,8 @@ def points(exercise: Exercise, findings: Findings) -> float:
     if findings.cause:
         return exercise.points
     # Each kind of input carries an equal share.
-    by_kind = shares(exercise, findings)
-    share = sum(by_kind.values()) / len(by_kind)
-    # A slip that one small edit mends earns at least half.
-    if findings.fix and findings.fix.is_complete and len(findings.fix.edits) == 1:
-        share = max(share, HALF)
+    by_kind = shares_by_kind(exercise, findings.trials)
+    share = max(sum(by_kind.values()) / len(by_kind), *_floors(exercise, findings))
     # The mistake that the lesson is about earns at most half.
     if findings.makes_central_mistake:
         share = min(share, HALF)
@@ -54,12 +65,21 @@ def points(exercise: Exercise, findings: Findings) -> float:
     return max(rounded, exercise.points * HALF) if share >= HALF else rounded
 
 
-def shares(exercise: Exercise, findings: Findings) -> dict[str, float]:
-    """What each kind of input earns, from 0 to 1. Failing on sparse input costs one more share."""
-    found = shares_by_kind(exercise, findings.trials)
-    if findings.on_dense:
-        found |= shares_by_kind(exercise, findings.on_dense) | {"sparse input": 0.0}
-    return found
+def _floors(exercise: Exercise, findings: Findings) -> Iterator[float]:
+    """The fewer faults are left, the higher the floor, so that mending one costs nothing."""
+    fix, trials = findings.fix, findings.trials
+    # One small change earns half.
+    is_one_edit = bool(fix and fix.is_complete and len(fix.edits) == 1)
+    if is_one_edit or findings.nearness is Nearness.ONE_CHANGE:
+        yield HALF
+    # Two changes earn a third, and so does a result that is wrong in a known way.
+    if fix or findings.nearness is Nearness.KNOWN_WAY:
+        yield THIRD
+    # The values on the way share half.
+    yield HALF * findings.way
+    # A part of a tuple earns its share.
+    if 0 < len(parts := right_parts(exercise, trials)) < len(trials[0].expected):
+        yield len(parts) / len(trials[0].expected)
 
 
 def shares_by_kind(exercise: Exercise, trials: list[Trial]) -> dict[str, float]:
@@ -78,11 +98,6 @@ def shares_by_kind(exercise: Exercise, trials: list[Trial]) -> dict[str, float]:
     if any(trial.seen.changed for trial in trials):
         found["arguments left alone"] = 0.0
     return found
-
-
-def right_parts(exercise: Exercise, trials: list[Trial]) -> list[str]:
-    parts = enumerate(exercise.parts)
-    return [name for part, name in parts if all(_has_part(exercise, t, part) for t in trials)]
 
 
 def _has_part(exercise: Exercise, trial: Trial, part: int) -> bool:

@@ -1,11 +1,11 @@
 """The result of a check: points for nbgrader, feedback for people, and data for reports."""
 
-import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ..display.panels import RIGHT, UNTRIED, WRONG, bold, panel, paragraph, prose, side_by_side
-from .values import cut
+from ..display.panels import RIGHT, UNTRIED, WRONG, bold, panel, paragraph, prose
+from .code.program import Place
+from .layout import Section, laid_out
 
 MIME_TYPE = "application/vnd.textcat.result+json"
 LOOKS = {
@@ -45,6 +45,10 @@ class Result:
     """The way from `inputs` to `expected`: each intermediate value, by its name."""
     obstacle: str = ""
     """What the answer met at grading that it would not meet at home, and that may cost points."""
+    other_lines: list[str] = field(default_factory=list)
+    """Each further line that the advice names, after its number."""
+    convention: str = ""
+    """The convention by which `expected` was computed, where several are accepted."""
 
     @property
     def headline(self) -> str:
@@ -55,11 +59,8 @@ class Result:
 
     @property
     def message(self) -> str:
-        lines = [self.headline, self.advice, self._tally()]
-        for title, blocks in self._sections():
-            lines.append(title)
-            lines += [f"  {name}:\n" + re.sub("(?m)^", "    ", text) for name, text in blocks]
-        return "\n".join(filter(None, lines))
+        prose = self._prose(self.headline)
+        return "\n".join([*prose, *laid_out(prose, self._sections()).text()])
 
     def __str__(self) -> str:
         return self.message
@@ -72,33 +73,32 @@ class Result:
         return {"text/plain": repr(self), "text/html": self._repr_html_(), MIME_TYPE: asdict(self)}
 
     def _repr_html_(self) -> str:
+        return self.html(self.headline)
+
+    def html(self, headline: str) -> str:
         symbol, color = LOOKS[self.status]
-        parts = [bold(f"{symbol} {self.headline}")]
-        parts += [paragraph(prose(text)) for text in (self.advice, self._tally()) if text]
-        for title, blocks in self._sections():
-            if title:
-                parts.append(paragraph(bold(title)))
-            parts.append(side_by_side(blocks))
-        return panel(color, "".join(parts))
+        texts = self._prose(headline)
+        paragraphs = "".join(paragraph(prose(text)) for text in texts[1:])
+        sections = laid_out(texts, self._sections()).html()
+        return panel(color, bold(f"{symbol} {headline}") + paragraphs + sections)
 
-    def _tally(self) -> str:
-        return " · ".join(f"{'✓' if ok else '✗'} {kind}" for kind, ok in self.kinds.items())
+    def _prose(self, headline: str) -> list[str]:
+        tally = " · ".join(f"{'✓' if ok else '✗'} {kind}" for kind, ok in self.kinds.items())
+        return [text for text in (headline, self.advice, tally) if text]
 
-    def _quoted_line(self) -> str:
-        """Empty where the crash shows that line already."""
-        lines = self.source.split("\n")
-        if not self.line or self.line > len(lines) or f", line {self.line}:" in self.crash:
-            return ""
-        return cut(lines[self.line - 1].strip(), 200)
+    def _quoted_lines(self) -> str:
+        """Without the first, where the crash shows that already."""
+        is_new = self.line and f", line {self.line}:" not in self.crash
+        first = Place(self.line or 0, self.source).quoted() if is_new else ""
+        return "\n".join(filter(None, [first, *self.other_lines]))
 
-    def _sections(self) -> list[tuple[str, list[tuple[str, str]]]]:
-        results = [("Expected", self.expected), ("Yours", self.actual), ("Printed", self.printed)]
-        sections = [
-            ("", [(f"Line {self.line}", self._quoted_line())]),
-            ("", [("Where it stopped", self.crash)]),
-            ("An input that shows it", list(self.inputs.items())),
-            ("Worked out", list(self.steps.items())),
-            ("", results),
+    def _sections(self) -> list[Section]:
+        expected = f"Expected ({self.convention})" if self.convention else "Expected"
+        return [
+            Section("", [("In your code", self._quoted_lines())], 0),
+            Section("", [("Where it stopped", self.crash)], 1),
+            Section("An input that shows it", list(self.inputs.items()), 2),
+            Section("Worked out", list(self.steps.items()), 4),
+            Section("", [(expected, self.expected), ("Yours", self.actual)], 3),
+            Section("", [("Printed", self.printed)], 5),
         ]
-        filled = [(title, [block for block in blocks if block[1]]) for title, blocks in sections]
-        return [(title, blocks) for title, blocks in filled if blocks]

@@ -4,21 +4,22 @@ import reprlib
 import sys
 import traceback
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from . import crashes
 from .code.call_cache import duplicate
-from .code.copying import is_students
 from .code.program import Place, source_of
 from .exercise import Arguments, Exercise, Function
 from .guards import KEPT_OUTPUT, TooSlow, quiet, reseed, time_limit, watch_calls
 from .values import WrongForm, conform, cut, dense, show
 
 CPU_SECONDS, WALL_SECONDS = 2.0, 30.0
-MOST_FRAMES = 3
+# Once an answer has hung, its other inputs need not be waited for as long.
+CPU_SECONDS_AFTER_A_HANG = 0.3
 
 
 @dataclass
@@ -35,6 +36,10 @@ class Attempt:
     """The function or class in which the student's last line stands."""
     place: Place | None = None
     """That line."""
+    operands: dict[str, str] = field(default_factory=dict)
+    """What the variables of the failing expression held."""
+    wants_one_truth: bool = False
+    """Whether an array stood where Python needs True or False."""
     undefined: str = ""
     """The name of a NameError."""
     changed: str = ""
@@ -56,12 +61,14 @@ def attempt(
     banned: Sequence[str] = (),
     patience: float | None = None,
     more_seconds: float = 0.0,
+    has_hung: bool = False,
     describe: bool = True,
 ) -> Attempt:
     """Call `answer` on a copy of the arguments. Only the user's own interrupt gets out."""
     seen, copies = Attempt(), fresh(arguments)
     calls: list[str] = []
-    seconds = CPU_SECONDS + more_seconds + 10 * (patience or 0)
+    seconds = min(CPU_SECONDS, CPU_SECONDS_AFTER_A_HANG) if has_hung else CPU_SECONDS
+    seconds += more_seconds + 10 * (patience or 0)
     reseed()
     with quiet() as output:
         try:
@@ -110,19 +117,18 @@ def _unchanged(before: Any, after: Any) -> bool:
 
 
 def _describe(error: BaseException, seen: Attempt) -> None:
-    """The student's own lines, and the error."""
-    own = [
-        (frame, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if is_students(frame.f_code.co_filename, frame.f_globals.get("__name__"))
-    ]
-    frames = traceback.StackSummary.extract(own[-MOST_FRAMES:])
-    lines = [f"in {f.name}, line {f.lineno}:\n    {cut(f.line or '', 200)}" for f in frames]
+    own = crashes.own_frames(error)
+    lines = crashes.quoted_frames(own)
     if not isinstance(error, TooSlow):
         lines.append(cut("".join(traceback.format_exception_only(error)).strip(), 400))
     seen.crash = "\n".join(lines)
     seen.undefined = str(error.name or "") if type(error) is NameError else ""
-    if own:
-        frame, line = own[-1]
-        seen.raised_in = frame.f_code.co_qualname.partition(".")[0]
-        seen.place = Place(line, source_of(frame.f_code, frame.f_globals)) if line else None
+    if not own:
+        return
+    frame, line = own[-1]
+    seen.raised_in = frame.f_code.co_qualname.partition(".")[0]
+    seen.wants_one_truth = crashes.wants_one_truth(error, frame)
+    if line:
+        seen.place = Place(line, source_of(frame.f_code, frame.f_globals))
+    if seen.place and isinstance(error, Exception) and not seen.undefined:
+        seen.operands = crashes.operands(frame, seen.place)

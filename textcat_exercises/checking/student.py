@@ -1,7 +1,5 @@
 """check, hint and use."""
 
-import copy
-import functools
 import os
 import secrets
 import sys
@@ -10,18 +8,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-from scipy import sparse
-
 from .. import catalogue
 from ..display.panels import Markdown
 from .corpus_probe import objection
 from .exercise import Exercise
+from .first_look import first_look
+from .for_experiments import fit_for_use
 from .guards import quiet
 from .judging import judge, status, unattempted
 from .result import Result
 from .trials import HOME_SEED, draw
-from .values import conform
 
 MISSING: Any = object()
 _UNSEEN_SEED = secrets.randbits(64)
@@ -60,8 +56,16 @@ def check(name: str, answer: Any = MISSING, *, points: float | None = None) -> R
         exercise = replace(exercise, banned=())
     answer = _look_up(name) if answer is MISSING else answer
     if answer is MISSING:
-        return unattempted(exercise)
-    result = _while_checking(judge, exercise, answer, _seed(), state.before_search)
+        advice = (
+            f"`{name}` is not defined. Run the cell with your answer, then this one. After a "
+            "restart, every cell above must be run again."
+        )
+        return replace(unattempted(exercise), advice=advice)
+    with first_look() as at_once:
+        shows_at_once = at_once if _seed() == HOME_SEED else None
+        result = _while_checking(
+            judge, exercise, answer, _seed(), state.before_search, shows_at_once
+        )
     if result.status == "right" and not result.cause and state.grading_seed is None:
         reason = _objection(exercise, answer)
         if reason:
@@ -77,10 +81,9 @@ def use(name: str) -> Callable[..., Any]:
     caller = sys._getframe(1).f_code.co_qualname.partition(".")[0]
     if state.is_checking or caller in catalogue.in_folder().exercises:
         return exercise.reference
-    verdict = (
-        "not attempted" if answer is MISSING else _while_checking(status, exercise, answer, _seed())
-    )
-    if verdict == "right":
+    if answer is MISSING:
+        reason = "is not defined: its cell has not been run"
+    elif (verdict := _while_checking(status, exercise, answer, _seed())) == "right":
         reason = _objection(exercise, answer) if state.grading_seed is None else ""
     else:
         reason = (
@@ -89,7 +92,7 @@ def use(name: str) -> Callable[..., Any]:
     if reason:
         print(f"Using the reference {name}, since yours {reason}.")
         return exercise.reference
-    return _with_standard_result(exercise, answer)
+    return _while_checking(fit_for_use, exercise, answer, state.grading_seed or HOME_SEED)
 
 
 class Hint(Markdown):
@@ -134,29 +137,3 @@ def _while_checking(function: Callable[..., Any], *arguments: Any) -> Any:
         return function(*arguments)
     finally:
         state.is_checking = was_checking
-
-
-def _with_standard_result(exercise: Exercise, answer: Any) -> Callable[..., Any]:
-    """The answer itself or, if it returns a list or an np.matrix, a wrapper that returns arrays."""
-    if isinstance(answer, type) or exercise.judge:
-        return answer
-    trial = draw(exercise, state.grading_seed or HOME_SEED)[0]
-    with quiet():
-        if _is_standard(_while_checking(answer, *copy.deepcopy(trial.arguments)), trial.expected):
-            return answer
-
-    @functools.wraps(answer)
-    def standardized(*arguments: Any, **named: Any) -> Any:
-        return conform(answer(*arguments, **named), trial.expected)
-
-    return standardized
-
-
-def _is_standard(value: Any, template: Any) -> bool:
-    if isinstance(template, tuple):
-        return isinstance(value, tuple) and all(map(_is_standard, value, template))
-    if isinstance(template, dict):
-        return isinstance(value, dict) and all(map(np.isscalar, value.values()))
-    if isinstance(template, np.ndarray):
-        return type(value) is np.ndarray and value.dtype.kind == template.dtype.kind
-    return type(value) is type(template) if sparse.issparse(template) else np.isscalar(value)

@@ -1,5 +1,6 @@
 """An answer tried on every case of an exercise."""
 
+import contextlib
 import functools
 import time
 import zlib
@@ -44,7 +45,7 @@ class Trial:
     seconds: float = 0.0
     """What the reference took."""
     is_skipped: bool = False
-    """Whether it counts as failed only because an earlier input never ended."""
+    """Whether it counts as failed only because an earlier input of its kind never ended."""
 
     @property
     def actual(self) -> Any:
@@ -142,19 +143,29 @@ def tried(exercise: Exercise, answer: Function, trial: Trial, **options: Any) ->
 
 def judged(exercise: Exercise, trial: Trial) -> Trial:
     trial.passed = is_right(exercise, trial)
+    if exercise.arranged and trial.actual is not None and not trial.passed:
+        # A result may be too far off to be matched up.
+        with contextlib.suppress(ValueError, LookupError):
+            trial.expected = exercise.arranged(trial.actual, trial.expected, *trial.arguments)
     return trial
 
 
-def run(exercise: Exercise, answer: Function, drawn: list[Trial]) -> list[Trial]:
+def run(
+    exercise: Exercise, answer: Function, drawn: list[Trial], has_hung: bool = False
+) -> list[Trial]:
     trials: list[Trial] = []
+    hangs: dict[str, Attempt] = {}
     for trial in drawn:
-        # One endless loop is enough to wait for; the later cases fail with it.
-        if trials and was_stopped(trials[-1]):
-            trials.append(replace(trial, seen=trials[-1].seen, is_skipped=True))
+        # One endless loop settles its kind of input.
+        if trial.case.kind in hangs:
+            trials.append(replace(trial, seen=hangs[trial.case.kind], is_skipped=True))
             continue
         # Watching for banned calls doubles the time, so it is done once for each case.
-        is_watched = not trials or trials[-1].case is not trial.case
-        trials.append(tried(exercise, answer, trial, banned=exercise.banned if is_watched else ()))
+        banned = exercise.banned if not trials or trials[-1].case is not trial.case else ()
+        done = tried(exercise, answer, trial, banned=banned, has_hung=has_hung or bool(hangs))
+        if was_stopped(done):
+            hangs[trial.case.kind] = done.seen
+        trials.append(done)
     return _settle_slow_ones(exercise, answer, by_best_convention(exercise, trials))
 
 
@@ -171,28 +182,48 @@ def ran_out(trial: Trial) -> bool:
 
 def by_best_convention(exercise: Exercise, trials: list[Trial]) -> list[Trial]:
     """The trials as judged by the reference, or by the alternative that most of them meet."""
-    if all(trial.passed for trial in trials) or trials[0].actual is None:
+    if all(trial.passed for trial in trials):
         return trials
-    first, readings = trials[0], [trials]
-    for convention, other in alternatives(exercise, first):
-        expected = (posed(exercise, t.case, t.arguments, other).expected for t in trials)
-        readings.append(
-            [
-                judged(exercise, replace(t, expected=e, reference=other, convention=convention))
-                for t, e in zip(trials, expected, strict=True)
-            ]
-        )
-        if all(trial.passed for trial in readings[-1]):
-            return readings[-1]
+    readings = [trials]
+    for reading in other_readings(exercise, trials):
+        if all(trial.passed for trial in reading):
+            return reading
+        readings.append(reading)
     # Of equals, a named convention that the exercise offers for this very result is shown.
     readings.sort(key=lambda reading: not reading[0].convention)
     # Passing the one trial that a reading was fitted to is no evidence for that reading.
     return max(readings, key=lambda reading: sum(trial.passed for trial in reading[1:]))
 
 
+def other_readings(exercise: Exercise, trials: list[Trial]) -> Iterator[list[Trial]]:
+    for convention, other in alternatives(exercise, trials[0]):
+        yield [by_reference(exercise, trial, other, convention) for trial in trials]
+
+
+def by_reference(exercise: Exercise, trial: Trial, other: Function, convention: str) -> Trial:
+    expected = posed(exercise, trial.case, trial.arguments, other).expected
+    return judged(
+        exercise, replace(trial, expected=expected, reference=other, convention=convention)
+    )
+
+
 def alternatives(exercise: Exercise, trial: Trial) -> list[tuple[str, Function]]:
     others = exercise.alternatives(trial.actual, *trial.arguments) if exercise.alternatives else []
     return list(others.items()) if isinstance(others, Mapping) else [("", o) for o in others]
+
+
+def meets_an_alternative(exercise: Exercise, trial: Trial) -> bool:
+    return trial.actual is not None and any(
+        reading[0].passed for reading in other_readings(exercise, [trial])
+    )
+
+
+def result_of(exercise: Exercise, example: Function, trial: Trial) -> Any:
+    """What a known mistake's example gives; None if it fails."""
+    try:
+        return conform(exercise.drive(example, *fresh(trial.arguments)), trial.expected)
+    except Exception:
+        return None
 
 
 def is_right(exercise: Exercise, trial: Trial) -> bool:

@@ -15,15 +15,15 @@ class Flow:
         self._writes: dict[int, set[str]] = defaultdict(set)
         for node in unit.nodes:
             if isinstance(node, ast.Name):
-                is_written = _is_written(node, unit)
-                (self._writes if is_written else self._reads)[node.lineno].add(node.id)
+                lines = self._writes if is_written(node, unit) else self._reads
+                lines[node.lineno].add(node.id)
 
-    def sources(self, line: int) -> list[int]:
+    def _sources(self, line: int) -> list[int]:
         """The earlier lines that set what this one reads."""
         read = self._reads[line]
         return sorted(n for n, names in self._writes.items() if n < line and names & read)
 
-    def users(self, line: int) -> list[int]:
+    def _users(self, line: int) -> list[int]:
         """The later lines that read or update what this one sets."""
         written, lines = self._writes[line], {*self._reads, *self._writes}
         return sorted(n for n in lines if n > line and written & (self._reads[n] | self._writes[n]))
@@ -31,7 +31,7 @@ class Flow:
     def distances(self, line: int) -> dict[int, int]:
         """For each line that leads to this one or from it, the number of links between."""
         found = {line: 0}
-        for linked in (self.sources, self.users):
+        for linked in (self._sources, self._users):
             waiting = [line]
             for near in waiting:
                 new = [other for other in linked(near) if other not in found]
@@ -45,11 +45,13 @@ def listed(lines: list[int]) -> str:
     return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
 
 
-def _is_written(name: ast.Name, unit: Unit) -> bool:
+def is_written(name: ast.Name, unit: Unit) -> bool:
     """Also as in `x[i] = …`, `x.data = …` and `x.append(…)`."""
     node: ast.expr = name
     while getattr(parent := unit.parents[node], "value", None) is node:
         if not isinstance(parent, ast.Subscript | ast.Attribute):
             break
         node = parent
-    return getattr(node, "attr", "") in GROWING or isinstance(getattr(node, "ctx", 0), ast.Store)
+    return getattr(node, "attr", "") in (*GROWING, "add", "update") or isinstance(
+        getattr(node, "ctx", 0), ast.Store
+    )

@@ -38,6 +38,7 @@ ALLOCATORS = (
 SLOW_IN_NUMPY = {id(f) for f in (np.percentile, np.quantile, np.median, np.isin)}
 DECOMPOSITIONS = ("svd", "svds", "eig", "eigh", "eigs", "eigsh", "pinv", "lstsq")
 SILENCED = {id(function): Inert() for function in (print, time.sleep)}
+DISPLAYING = "IPython.core.display_functions"
 
 
 class Meter:
@@ -160,12 +161,14 @@ class Meter:
         kind = type(function)
         if issubclass(kind, type) and issubclass(function, SPARSE):
             return functools.partial(self._build_matrix, function)
-        is_linear_algebra = "linalg" in str(getattr(function, "__module__", ""))
-        if is_linear_algebra and getattr(function, "__name__", "") in DECOMPOSITIONS:
+        module = str(getattr(function, "__module__", ""))
+        if module == DISPLAYING:
+            return Inert()
+        if "linalg" in module and getattr(function, "__name__", "") in DECOMPOSITIONS:
             return functools.partial(self._decompose, function)
         if steps := _cost_in_library(function):
             return functools.partial(self._costly, steps, function)
-        if str(getattr(function, "__module__", "")).startswith("numpy"):
+        if module.startswith("numpy"):
             self.steps += NUMPY_CALL_STEPS
         elif type(owner := getattr(function, "__self__", None)) in SIZED:
             # `words.extend(words)` in a loop doubles the list and returns nothing.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
+from ..values import cut
 from .copying import Copier, global_names, is_empty
 from .instrumenting import Changes, Definition, Instrumenter
 from .meter import STEPS_TO_COMPILE_A_NODE, STEPS_TO_COPY_AN_ENTRY, Meter
@@ -19,6 +20,12 @@ class Place(NamedTuple):
     line: int
     source: str
     """The cell or file."""
+
+    def quoted(self) -> str:
+        """The line with its number; empty if the source is not known."""
+        lines = self.source.split("\n")[self.line - 1 : self.line]
+        text = "".join(lines).strip()
+        return f"{self.line}  {cut(text, 200)}" if text else ""
 
     def bounded(self) -> "Place":
         """In a long file, the lines far from this one are emptied, so that it keeps its number."""

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..exercise import Arguments, Exercise
-from ..guards import TooSlow, time_limit
+from ..guards import TooSlow, reseed, time_limit
+from .instrumenting import Changes
 from .meter import Meter
 from .program import Program
 from .side_effects import without_side_effects
@@ -18,7 +19,11 @@ BACKSTOP_SECONDS = 5.0, 30.0
 
 
 def watched(
-    exercise: Exercise, program: Program, arguments: Arguments, watch: Callable[[Any, int], Any]
+    exercise: Exercise,
+    program: Program,
+    arguments: Arguments,
+    watch: Callable[[Any, int], Any],
+    changes: Changes | None = None,
 ) -> Any:
     """The result, or None after a crash. `watch` is as for a `Meter`."""
     meter = Meter(watch)
@@ -28,7 +33,8 @@ def watched(
         contextlib.suppress(Exception, SystemExit, TooSlow),
         time_limit(*BACKSTOP_SECONDS),
     ):
-        return exercise.drive(program.metered(meter), *copy.deepcopy(arguments))
+        reseed()
+        return exercise.drive(program.metered(meter, changes), *copy.deepcopy(arguments))
     return None
 
 

@@ -7,7 +7,7 @@ import operator
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from enum import IntEnum, StrEnum
+from enum import Enum, IntEnum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,35 +30,35 @@ class Rank(IntEnum):
     REMOTE = 3
 
 
-class About(StrEnum):
-    """What the student is told. None of these gives the fix away."""
+class About(Enum):
+    """What an edit changes."""
 
-    OPERATOR = "Check its operators."
-    COMPARISON = "Check its comparison."
-    CONDITION = "Check the logic of its condition."
-    SIGN = "Check its signs."
-    CONSTANT = "Check the constants in it."
-    AXIS = "Check the axes and shapes there."
-    TOTAL = "Check what is counted or summed there."
-    INDEX = "Check its indices and slices."
-    OFF_BY_ONE = "Something there is off by one."
-    VARIABLE = "Check that each name there is the one you mean."
-    SPELLING = "It sets a variable that is never used. Check the spelling."
-    FUNCTION = "Check that each function or attribute there is the one you mean."
-    ARGUMENT = "Check the arguments of its calls."
-    ORDER = "Check the order of things in it."
-    DIRECTION = "Check which way things are ordered there."
-    PARENTHESES = "Check what is computed first there: look at the parentheses."
-    MISSING = "A step is missing there."
-    EXTRA = "It does something that it should not."
-    TYPE = "Check the type of the values there."
-    EDGE = "Think about the extreme values that can reach it."
-    COPY = "Check whether it works on a copy or on the original."
-    UPDATE = "Check what becomes of the variable's earlier value."
-    DISCARDED = "Check what becomes of its result."
-    LEVEL = "Check which loop or branch it belongs in."
-    POSITION = "Check when it runs, compared with the lines around it."
-    FLOW = "Check what should run next after it."
+    OPERATOR = auto()
+    COMPARISON = auto()
+    CONDITION = auto()
+    SIGN = auto()
+    CONSTANT = auto()
+    AXIS = auto()
+    TOTAL = auto()
+    INDEX = auto()
+    OFF_BY_ONE = auto()
+    VARIABLE = auto()
+    SPELLING = auto()
+    FUNCTION = auto()
+    ARGUMENT = auto()
+    ORDER = auto()
+    DIRECTION = auto()
+    PARENTHESES = auto()
+    MISSING = auto()
+    EXTRA = auto()
+    TYPE = auto()
+    EDGE = auto()
+    COPY = auto()
+    UPDATE = auto()
+    DISCARDED = auto()
+    LEVEL = auto()
+    POSITION = auto()
+    FLOW = auto()
 
 
 Proposal = tuple[Rank, About, Changes]
@@ -177,6 +177,10 @@ def altered(node: Any, **fields: Any) -> Any:
 def filled(template: str, *parts: Any) -> Any:
     """The template's expression, with `_0`, `_1`, … replaced. `np` is NumPy under any import."""
     return _template(template)(parts)
+
+
+def where(condition: ast.expr, one: ast.expr, other: ast.expr) -> ast.Call:
+    return ast.Call(filled("np.where"), [condition, one, other], [])
 
 
 @functools.lru_cache(maxsize=2000)

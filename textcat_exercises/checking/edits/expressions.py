@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from .edit import ARRAYS, NUMBERS, About, Proposal, Rank, Scope, altered, filled, swapped
+from .edit import ARRAYS, NUMBERS, About, Proposal, Rank, Scope, altered, filled, swapped, where
 
 COMMON, USUAL, RARE, REMOTE = Rank
 Option = tuple[Rank, About, Any]
@@ -199,6 +199,7 @@ def _choice(node: ast.IfExp, _: Scope) -> Iterator[Option]:
     yield COMMON, About.CONDITION, altered(node, body=node.orelse, orelse=node.body)
     yield USUAL, About.EXTRA, node.body
     yield USUAL, About.EXTRA, node.orelse
+    yield RARE, About.CONDITION, where(node.test, node.body, node.orelse)
 
 
 def _constant(node: ast.Constant, scope: Scope) -> Iterator[Option]:

@@ -4,6 +4,7 @@ import ast
 import contextlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,28 +15,29 @@ from ..code.meter import Meter
 from ..code.program import Program
 from ..code.side_effects import without_side_effects
 from ..code.watched_run import BACKSTOP_SECONDS, narrowed
-from ..exercise import Exercise
-from ..guards import TooSlow, time_limit
+from ..exercise import Exercise, Mistake
+from ..guards import TooSlow, reseed, time_limit
 from ..running import Attempt, fresh
 from ..trials import (
     Trial,
-    alternatives,
     by_best_convention,
     fresh_trials,
     is_right,
     judged,
+    meets_an_alternative,
     miniature,
-    posed,
     ran_out,
+    result_of,
     tried,
 )
 from ..values import WrongForm, conform, flat
 from . import LOSING, all_edits
 from .batches import Batches
-from .edit import Edit, Rank, sort_of
+from .edit import About, Edit, Rank, sort_of
+from .landmarks import Landmarks
 
 # Budgets are counted in the meter's steps. The `checks` benchmark shows the time they take.
-STEPS_FOR_ONE_EDIT, STEPS_IN_ALL = 1_700_000, 2_000_000
+STEPS_FOR_ONE_EDIT, STEPS_WITH_RIVALS, STEPS_IN_ALL = 1_700_000, 2_000_000, 3_200_000
 STEPS_FOR_RIVALS, MOST_RIVALS = 500_000, 2
 STEPS_FOR_PARTIAL = 100_000
 FAR = 3
@@ -43,6 +45,7 @@ STEPS_TO_CALL, STEPS_TO_DRIVE_A_CLASS = 400, 3200
 MOST_NODES = 3000
 MOST_FIRST_EDITS = 4
 FAILURES_COUNTED = 8
+MOST_LANDMARKS_TRIED, FEWEST_AGREEMENTS = 30, 5
 MOST_STEPS_A_CALL, SLOWDOWN = 250_000, 8
 
 
@@ -52,6 +55,8 @@ class Fix(NamedTuple):
     """Whether every case passes with it. If not, some more do, and none is broken."""
     rivals: tuple[Edit, ...] = ()
     """Edits of other lines, each of which would do as well. The tests can't tell which is meant."""
+    leaves: Mistake | None = None
+    """The known mistake whose results the edited answer gives."""
 
     @property
     def recovers_a_result(self) -> bool:
@@ -80,6 +85,7 @@ class Search:
         """How long an edited copy may run, for each entry of its input."""
         # What refuted the last near miss is likely to refute the next.
         self._refuting: list[Trial] = []
+        self._last_result: Any = None
         self.batches = Batches(program, [], self.meter)
 
     def find(self, *, only_single: bool = False) -> Fix | None:
@@ -108,6 +114,18 @@ class Search:
             answer = self.edited(changes)
             return answer is not None and self._tried(answer, trial).is_faultless
 
+    def changes_a_result(self, changes: Changes, trials: list[Trial]) -> bool:
+        """Whether a copy with these changes gives other results on a second call than one without."""
+        with without_side_effects():
+            copies = [self.edited(some) for some in ({}, changes)]
+            for trial in trials if all(copies) else ():
+                plain, edited = ([self._tried(c, trial) for _ in range(2)][1] for c in copies)
+                if edited.actual is not None and not self.exercise.close(
+                    plain.actual, edited.actual
+                ):
+                    return True
+        return False
+
     def confirms(self, changes: Changes) -> bool:
         """Whether the edited answer passes all cases, also on fresh inputs, by one convention."""
         done: list[Trial] = []
@@ -132,9 +150,11 @@ class Search:
             return None
         first, reached = baseline
         promising: list[tuple[float, Edit]] = []
-        untried = iter(edits)
+        untried, results = iter(edits), []
         for edit in self._within(STEPS_FOR_ONE_EDIT, untried, reached):
-            progress = self._progress(edit, first)
+            progress, result = self._progress(edit, first)
+            if result is not None and not self.failing[0].case.patience:
+                results.append((edit, result))
             if progress >= min(len(self.failing), FAILURES_COUNTED) and self.confirms(edit.changes):
                 return Fix((edit,), rivals=self._rivals(edit, untried, reached))
             if progress > 0:
@@ -142,7 +162,40 @@ class Search:
         if only_single:
             return None
         promising.sort(key=lambda pair: (-pair[0], pair[1].rank))
-        return self._pair(promising[:MOST_FIRST_EDITS], edits) or self._partial(promising)
+        halfway = self._to_a_known_mistake(results)
+        firsts = [*(fix.edits[0] for fix in halfway), *(edit for _, edit in promising)]
+        # Dropping code can make a mistake that was not there before.
+        halfway = [fix for fix in halfway if fix.edits[0].about is not About.EXTRA]
+        return (
+            self._pair(firsts[:MOST_FIRST_EDITS], edits)
+            or self._partial(promising)
+            or next(iter(halfway), None)
+        )
+
+    def _to_a_known_mistake(self, results: list[tuple[Edit, Any]]) -> list[Fix]:
+        """For each known mistake that an edit leads to, the likeliest such edit."""
+        landmarks = Landmarks(self.exercise, self.failing[0])
+        found: dict[Mistake, Fix] = {}
+        leads = (
+            (edit, mistake, example)
+            for edit, result in results
+            for mistake, example in landmarks.at(result)
+            if mistake not in found
+        )
+        small = [trial for trial in self.trials if not trial.case.patience]
+        for edit, mistake, example in islice(leads, MOST_LANDMARKS_TRIED):
+            answer, agreements = self.edited(edit), 0
+            for trial in sorted(small, key=lambda trial: -trial.size):
+                wrong = result_of(self.exercise, example, trial)
+                if wrong is None or landmarks.are_alike(wrong, trial.expected):
+                    continue
+                if not landmarks.are_alike(wrong, self._tried(answer, trial).actual):
+                    break
+                agreements += 1
+            else:
+                if agreements >= FEWEST_AGREEMENTS:
+                    found[mistake] = Fix((edit,), is_complete=False, leaves=mistake)
+        return list(found.values())
 
     def _rivals(self, found: Edit, untried: Iterable[Edit], reached: set[int]) -> tuple[Edit, ...]:
         """A slip can be made up for on the lines linked to it, so those come first."""
@@ -160,7 +213,7 @@ class Search:
                 for other in mending
             )
         )
-        budget = min(self.meter.steps + STEPS_FOR_RIVALS, STEPS_IN_ALL)
+        budget = min(self.meter.steps + STEPS_FOR_RIVALS, STEPS_WITH_RIVALS)
         for edit in self._within(budget, elsewhere, reached):
             if self.gives_right(self.edited(edit), self.failing[0]) and self.confirms(edit.changes):
                 mending.append(edit)
@@ -210,24 +263,27 @@ class Search:
             if is_lambda or id(statement) in reached or len(edit.changes) > 1:
                 yield edit
 
-    def _progress(self, edit: Edit, before: float, patience: int = 2) -> float:
-        """How many of the failures it mends. Below 1: how much nearer it comes on the first."""
+    def _progress(self, edit: Edit, before: float, patience: int = 2) -> tuple[float, Any]:
+        """How many of the failures it mends. Below 1: how much nearer it comes on the first.
+
+        With it comes the result on that first input, if it is a wrong one.
+        """
         answer = self.edited(edit)
         if answer is None:
-            return 0
+            return 0, None
         if (after := self._screened(answer, self.failing[0])) < 1:
-            return max(after - before, 0)
+            return max(after - before, 0), self._last_result
         mended = 1
         for trial in self.failing[1:FAILURES_COUNTED]:
             passed = self.gives_right(answer, trial)
             mended, patience = mended + passed, patience - (not passed)
             if not patience:
                 break
-        return mended
+        return mended, None
 
-    def _pair(self, promising: list[tuple[float, Edit]], edits: list[Edit]) -> Fix | None:
+    def _pair(self, promising: list[Edit], edits: list[Edit]) -> Fix | None:
         """A second edit on top of one that helps."""
-        for place, (_, first) in enumerate(promising):
+        for place, first in enumerate(promising):
             answer = self.edited(first.changes)
             left = (t for t in self.trials if not self._tried(answer, t).is_faultless)
             if (trial := next(left, None)) is None:
@@ -271,7 +327,8 @@ class Search:
         self._start(trial)
         # Only here: a call that is cached would escape the watch for banned ones.
         self.meter.may_use_cache = not self.meter.watch
-        exercise, value = self.exercise, None
+        exercise, self._last_result = self.exercise, None
+        reseed()
         try:
             with time_limit(*BACKSTOP_SECONDS):
                 value = conform(exercise.drive(answer, *fresh(trial.arguments)), trial.expected)
@@ -284,8 +341,9 @@ class Search:
             return 0
         self.meter.steps += STEPS_TO_CALL * bool(exercise.accepts)
         done = Trial(trial.case, trial.arguments, trial.expected, Attempt(value))
-        if is_right(exercise, done) or (exercise.alternatives and self.meets_an_alternative(done)):
+        if is_right(exercise, done) or self._meets_an_alternative(done):
             return int(not trial.seen.changed or self._tried(answer, trial).is_faultless)
+        self._last_result = value
         return _nearness(value, trial.expected)
 
     def _start(self, trial: Trial) -> None:
@@ -312,16 +370,12 @@ class Search:
         if ran_out(done):
             done.passed = True
         elif not done.passed and done.actual is not None:
-            done.passed = self.meets_an_alternative(done)
+            done.passed = self._meets_an_alternative(done)
         return done
 
-    def meets_an_alternative(self, trial: Trial) -> bool:
-        others = alternatives(self.exercise, trial) if trial.actual is not None else []
-        self.meter.steps += STEPS_TO_CALL * len(others)
-        readings = (posed(self.exercise, trial.case, trial.arguments, other) for _, other in others)
-        return any(
-            judged(self.exercise, replace(trial, expected=t.expected)).passed for t in readings
-        )
+    def _meets_an_alternative(self, trial: Trial) -> bool:
+        self.meter.steps += STEPS_TO_CALL * bool(self.exercise.alternatives)
+        return meets_an_alternative(self.exercise, trial)
 
 
 def _nearness(actual: Any, expected: Any) -> float:
@@ -329,5 +383,13 @@ def _nearness(actual: Any, expected: Any) -> float:
     actual, expected = flat(actual), flat(expected)
     if actual.shape != expected.shape or not len(expected):
         return 0.1
+    if len(np.unique(expected)) > 2 and _is_scaled_or_shuffled(actual, expected):
+        return 0.95
     right = np.count_nonzero(np.abs(actual - expected) <= 1e-4 * np.abs(expected))
     return 0.2 + 0.7 * int(right) / len(expected)
+
+
+def _is_scaled_or_shuffled(actual: Any, expected: Any) -> bool:
+    lengths = np.sqrt((actual @ actual) * (expected @ expected))
+    is_scaled = 0 < lengths < np.inf and abs(actual @ expected) > (1 - 1e-10) * lengths
+    return bool(is_scaled or np.abs(np.sort(actual) - np.sort(expected)).max() < 1e-9)

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from .edit import About, Proposal, Rank, Scope, altered, filled
+from .edit import About, Proposal, Rank, Scope, altered, filled, where
 from .expressions import OPERATORS
 
 COMMON, USUAL, RARE, REMOTE = Rank
@@ -135,6 +135,7 @@ def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[Rank, About, list[Any]
     elif isinstance(node, ast.If):
         yield COMMON, About.CONDITION, [altered(node, test=filled("not _0", node.test))]
         yield USUAL, About.CONDITION, node.body
+        yield from _entry_by_entry(node, block)
         if node.orelse:
             yield USUAL, About.CONDITION, node.orelse
             yield USUAL, About.FLOW, [altered(node, orelse=[]), *node.orelse]
@@ -159,6 +160,18 @@ def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[Rank, About, list[Any]
             yield from _best_so_far(node, scope.parents[node].test)
             yield RARE, About.FLOW, [node, ast.Break()]
             yield RARE, About.FLOW, [node, ast.Continue()]
+
+
+def _entry_by_entry(node: ast.If, block: list[Any]) -> Iterator[tuple[Rank, About, list[Any]]]:
+    """An `if` that chooses between two values, as it must be written for an array."""
+    match [*node.body, *(node.orelse or block[block.index(node) + 1 :][:1])]:
+        case [ast.Return(value=ast.expr() as one), ast.Return(value=ast.expr() as other)]:
+            yield RARE, About.CONDITION, [ast.Return(where(node.test, one, other))]
+        case [ast.Assign([target], one), ast.Assign(_, other)] if node.orelse:
+            yield RARE, About.CONDITION, [ast.Assign([target], where(node.test, one, other))]
+        case [ast.Assign([ast.Name(name) as target], one), *_] if not node.body[1:]:
+            chosen = where(node.test, one, filled(name))
+            yield RARE, About.CONDITION, [ast.Assign([target], chosen)]
 
 
 def _best_so_far(node: Any, test: ast.expr) -> Iterator[tuple[Rank, About, list[Any]]]:

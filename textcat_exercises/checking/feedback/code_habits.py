@@ -1,24 +1,29 @@
 """Faults in how a function treats its arguments, whatever it computes."""
 
-import ast
-
 from scipy import sparse
 
-from ..points import shares_by_kind
-from ..trials import densified, run
+from ..points import Nearness, shares_by_kind
+from ..trials import Trial, densified, meets_an_alternative, run, tried
 from .diagnosis import Diagnosis, Failure, smallest
+
+ONLY_DENSE = (
+    "It works on a dense array, but the matrix here is sparse. A sparse matrix has no `len`, its "
+    "`*` is a matrix product, its sums stay two-dimensional, and most NumPy functions can't read it."
+)
 
 
 def argument_changed(failure: Failure) -> Diagnosis | None:
     changing = [trial for trial in failure.trials if trial.seen.changed]
     if failure.failed or not changing:
         return None
-    trial = smallest(changing)
-    advice = (
+    return Diagnosis("argument changed in place", "", smallest(changing), on=_changed)
+
+
+def _changed(trial: Trial) -> str:
+    return trial.seen.changed and (
         f"The result is right, but the call changed `{trial.seen.changed}`, which the caller still "
         "needs. Work on a copy."
     )
-    return Diagnosis("argument changed in place", advice, trial)
 
 
 def only_a_banned_call(failure: Failure) -> Diagnosis | None:
@@ -30,14 +35,18 @@ def dense_input_only(failure: Failure) -> Diagnosis | None:
     first = failure.trials[0]
     if first.passed or not any(map(sparse.issparse, first.arguments)):
         return None
-    on_dense = run(failure.exercise, failure.program.runnable(), densified(failure.trials))
-    if shares_by_kind(failure.exercise, on_dense)[first.case.kind] < 1:
+    exercise, answer = failure.exercise, failure.program.runnable()
+    on_dense = run(exercise, answer, densified(failure.trials))
+    if shares_by_kind(exercise, on_dense)[first.case.kind] < 1:
         return None
-    advice = (
-        "It works on a dense array, but the matrix here is sparse. A sparse matrix has no "
-        "`len`, its `*` is a matrix product, and its sums stay two-dimensional."
-    )
-    return Diagnosis("dense input only", advice, failure.trial, on_dense=on_dense)
+
+    def on(trial: Trial) -> str:
+        done = tried(exercise, answer, densified([trial])[0])
+        return ONLY_DENSE if done.passed or meets_an_alternative(exercise, done) else ""
+
+    is_all = all(trial.is_faultless for trial in on_dense)
+    nearness = Nearness.ONE_CHANGE if is_all else Nearness.KNOWN_WAY
+    return Diagnosis("dense input only", "", first, nearness=nearness, on=on)
 
 
 def fitted_to_visible_inputs(failure: Failure) -> Diagnosis | None:
@@ -45,19 +54,3 @@ def fitted_to_visible_inputs(failure: Failure) -> Diagnosis | None:
         return None
     advice = "It is right on the notebook's visible inputs, but not on others of the same kinds."
     return Diagnosis("fitted to the visible inputs", advice, failure.trial, is_final=True)
-
-
-def default_value_shared(failure: Failure) -> Diagnosis | None:
-    advice = (
-        "A list, dict or set given as a default value is made only once, so each call finds "
-        "what the last one left in it. Make it inside the function."
-    )
-    for unit in failure.program.units:
-        pairs = zip(unit.node.args.defaults, unit.function.__defaults__ or (), strict=False)
-        for node, value in pairs:
-            if ast.unparse(node) in ("[]", "{}", "set()") and value:
-                place = unit.place(node)
-                return Diagnosis(
-                    "default value shared", advice, failure.trial, place, is_final=True
-                )
-    return None

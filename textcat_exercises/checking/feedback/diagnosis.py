@@ -1,12 +1,14 @@
 """What an explanation is given, and what it gives back."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..code.program import Place, Program
 from ..exercise import Exercise, Mistake
-from ..trials import Trial
+from ..points import Nearness
+from ..trials import Trial, fresh_trials, run
 
 
 @dataclass
@@ -28,6 +30,10 @@ class Failure:
         """The failed trial with the smallest input."""
         return smallest(self.failed)
 
+    @functools.cached_property
+    def on_fresh_inputs(self) -> list[Trial]:
+        return run(self.exercise, self.program.runnable(), fresh_trials(self.exercise))
+
 
 class Diagnosis(NamedTuple):
     name: str
@@ -38,8 +44,19 @@ class Diagnosis(NamedTuple):
     mistake: Mistake | None = None
     is_final: bool = False
     """Whether the fault lies outside the code, so that there is no edit to look for."""
-    on_dense: list[Trial] | None = None
-    """The trials with dense arrays, if the answer works only on those."""
+    nearness: Nearness = Nearness.UNKNOWN
+    on: Callable[[Trial], str] | None = None
+    """In place of `message`: the words for one input, or none if they aren't true of it."""
+    other_places: tuple[Place, ...] = ()
+    """Further lines that the words name."""
+    has_its_line: bool = False
+    """Whether the fault was seen at `place`, so that an edit elsewhere only makes up for it."""
+    blames_the_input: bool = True
+    """If not, no input is shown, since the fault would not show on it by hand."""
+
+    @property
+    def words(self) -> str:
+        return self.on(self.trial) if self.on else self.message
 
 
 def smallest(trials: list[Trial]) -> Trial:

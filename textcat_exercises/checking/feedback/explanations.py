@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from . import code_habits, notebook_state, symptoms
+from .carried_over import carried_over
 from .diagnosis import Diagnosis, Failure
-from .known_mistakes import known_mistake
+from .known_mistakes import known_by_a_symptom, known_by_its_results
+from .relations import related_result
 
 EXPLANATIONS: list[Callable[[Failure], Diagnosis | None]] = [
     # These two take the answers whose results are all right.
@@ -15,12 +17,17 @@ EXPLANATIONS: list[Callable[[Failure], Diagnosis | None]] = [
     notebook_state.exit_called,
     notebook_state.cells_above_not_run,
     notebook_state.helper_overwritten,
+    carried_over,
     code_habits.dense_input_only,
-    known_mistake,
+    symptoms.array_as_condition,
+    known_by_its_results,
+    # A symptom has more causes than a result has, so it is only the second choice.
+    known_by_a_symptom,
     code_habits.fitted_to_visible_inputs,
     notebook_state.notebook_variable_used,
-    code_habits.default_value_shared,
     symptoms.no_readable_result,
+    symptoms.fixed_result,
+    related_result,
     # It always applies.
     symptoms.seen_in_the_result,
 ]

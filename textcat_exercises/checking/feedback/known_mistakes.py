@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..exercise import Exercise, Function, Mistake
-from ..running import Attempt, fresh
-from ..trials import Trial, fresh_trials, is_right, ran_out, run, tried, unstructured, was_stopped
-from ..values import conform, flat
+from ..points import Nearness
+from ..running import Attempt
+from ..trials import Trial, is_right, ran_out, result_of, tried, unstructured, was_stopped
+from ..values import flat
 from .diagnosis import Diagnosis, Failure, smallest
+from .relations import related_result
 
 # Where results have few possible values, a wrong answer agrees with an example by chance on one
 # input in two or three. On this many, and on no fewer than all that fail, it doesn't.
@@ -23,37 +25,49 @@ UNSTRUCTURED_FAILURES, MOST_MISSES = 9, 1 / 3
 Evidence = dict[Mistake, list[Trial]]
 
 
-def known_mistake(failure: Failure) -> Diagnosis | None:
+def known_by_its_results(failure: Failure) -> Diagnosis | None:
     """The declared mistake that explains most failures, if it explains too many for chance."""
-    exercise, answer = failure.exercise, failure.program.runnable()
-    # A large case that took too long says nothing about the mistake.
-    trials = [trial for trial in failure.trials if not ran_out(trial)]
-    failed = [trial for trial in trials if not trial.passed]
-    suspects = [
-        m
-        for m in exercise.mistakes
-        if _by_example(exercise, m, trials, 1) or _by_symptom(m, answer, failed)
-    ]
+    exercise, trials = failure.exercise, _telling(failure.trials)
+    suspects = [m for m in exercise.mistakes if _by_example(exercise, m, trials, 1)]
     if not suspects:
         return None
-    more = [*trials, *run(exercise, answer, fresh_trials(exercise))]
+    more = [*trials, *failure.on_fresh_inputs]
     shown = {m: _by_example(exercise, m, more, FEWEST_AGREEMENTS) for m in suspects}
+    answer = failure.program.runnable()
     shown = _likeliest(exercise, answer, {m: same for m, same in shown.items() if same})
-    if not shown:
-        # A symptom has more causes than a result has, so it is only the second choice.
-        failed = [trial for trial in more if not trial.passed]
-        shown = {m: failed for m in suspects if _by_symptom(m, answer, failed)}
     if not shown:
         return None
     best = max(shown, key=lambda mistake: len(shown[mistake]))
     visible = [trial for trial in shown[best] if any(trial is other for other in trials)]
-    return Diagnosis(best.name, best.message, smallest(visible or shown[best]), mistake=best)
+    trial = smallest(visible or shown[best])
+    return Diagnosis(best.name, best.message, trial, mistake=best, nearness=Nearness.KNOWN_WAY)
+
+
+def known_by_a_symptom(failure: Failure) -> Diagnosis | None:
+    answer = failure.program.runnable()
+    failed = [trial for trial in _telling(failure.trials) if not trial.passed]
+    for mistake in failure.exercise.mistakes if failed else ():
+        if _by_symptom(mistake, answer, failed) and _by_symptom(
+            mistake, answer, [trial for trial in failure.on_fresh_inputs if not trial.passed]
+        ):
+            # Values in the wrong places look like many a grave mistake, a leak among them.
+            related = related_result(failure) if mistake.central else None
+            if related and related.nearness is Nearness.KNOWN_WAY:
+                return related
+            return Diagnosis(mistake.name, mistake.message, smallest(failed), mistake=mistake)
+    return None
+
+
+def _telling(trials: list[Trial]) -> list[Trial]:
+    """A large case that took too long says nothing about the mistake."""
+    return [trial for trial in trials if not ran_out(trial)]
 
 
 def shows(exercise: Exercise, mistake: Mistake, answer: Function, trial: Trial) -> bool:
     """Whether this one failure looks like the mistake."""
     return _has_symptom(mistake, answer, trial) or any(
-        _agrees(exercise, _result(exercise, example, trial), trial) for example in mistake.examples
+        _agrees(exercise, result_of(exercise, example, trial), trial)
+        for example in mistake.examples
     )
 
 
@@ -104,22 +118,27 @@ def _explained(
     exercise: Exercise, example: Function, trials: list[Trial], fewest: int
 ) -> list[Trial]:
     failed = [trial for trial in trials if not trial.passed]
-    same, misses = [], 0
+    same, misses = [], []
     for trial in failed:
-        value = _result(exercise, example, trial)
+        value = result_of(exercise, example, trial)
         if _agrees(exercise, value, trial):
             same.append(trial)
         elif value is not None or not trial.seen.error:
-            misses += 1
-        if 2 * misses > len(failed) or (misses > 1 and not same):
+            misses.append(trial)
+        if len(misses) > 1 and not same:
             return []
-    # With a second bug, the answer parts from the example on some special cases.
+    # With a second bug or a guard of its own, the answer parts from the example on special cases.
+    # What counts is the first kind of input that it fails.
+    if _are_exact(same) and not any(t.case.kind == failed[0].case.kind for t in misses):
+        return same
     is_only_large = all(trial.case.patience for trial in failed)
+    if 2 * len(misses) > len(failed):
+        return []
     if not _are_exact(same) and (misses or (len(same) < fewest and not is_only_large)):
         return []
     # Where the answer is right, an example of its mistake must not go wrong either.
     for trial in (trial for trial in trials if trial.passed and trial.actual is not None):
-        value = _result(exercise, example, trial)
+        value = result_of(exercise, example, trial)
         is_alike = _agrees(exercise, value, trial)
         if not is_alike and not is_right(exercise, replace(trial, seen=Attempt(value))):
             return []
@@ -142,10 +161,3 @@ def _is_computed(trial: Trial) -> bool:
     numbers = flat(trial.actual)
     numbers = numbers[np.isfinite(numbers) & (numbers % 1 != 0)]
     return not np.isin(numbers, flat(trial.arguments)).all()
-
-
-def _result(exercise: Exercise, example: Function, trial: Trial) -> Any:
-    try:
-        return conform(exercise.drive(example, *fresh(trial.arguments)), trial.expected)
-    except Exception:
-        return None

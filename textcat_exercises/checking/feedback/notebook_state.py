@@ -18,6 +18,8 @@ from .diagnosis import Diagnosis, Failure
 # What the first cell of a lesson imports.
 SET_UP = ("np", "sparse", "reference", "use", "plt")
 WORK = (ast.Call, ast.BinOp, ast.Subscript, ast.For, ast.While, ast.Compare)
+# For a fault that lies outside the answer's code, and has nothing to do with the input.
+OUTSIDE: dict[str, Any] = {"is_final": True, "blames_the_input": False}
 
 
 def is_stub(exercise: Exercise, program: Program, trials: list[Trial]) -> bool:
@@ -76,20 +78,20 @@ def unfinished(failure: Failure) -> Diagnosis | None:
             "The stub's `raise NotImplementedError()` is still there, and stops your code before "
             "it can return. Delete that line."
         )
-        return Diagnosis("stub's raise left in", advice, trial)
+        return Diagnosis("stub's raise left in", advice, trial, has_its_line=True)
     if helper := _unwritten_helper(exercise, trial):
         advice = f"It calls `{helper}`, which is not written yet. Write that first."
-        return Diagnosis("unwritten helper", advice, trial, is_final=True)
+        return Diagnosis("unwritten helper", advice, trial, **OUTSIDE)
     name = raisers[0].function.__name__ if raisers else exercise.name
     advice = f"`{name}` is not written yet: it still raises NotImplementedError."
-    return Diagnosis("unfinished", advice, trial, is_final=True)
+    return Diagnosis("unfinished", advice, trial, **OUTSIDE)
 
 
 def exit_called(failure: Failure) -> Diagnosis | None:
     if failure.trial.seen.error is not SystemExit:
         return None
     advice = "It calls `exit()`, which would end the whole notebook. To leave a function, `return`."
-    return Diagnosis("exit called", advice, failure.trial)
+    return Diagnosis("exit called", advice, failure.trial, has_its_line=True)
 
 
 def cells_above_not_run(failure: Failure) -> Diagnosis | None:
@@ -100,7 +102,7 @@ def cells_above_not_run(failure: Failure) -> Diagnosis | None:
         f"`{name}` is not defined. A restarted kernel has forgotten everything: run the cells "
         "above, then this one."
     )
-    return Diagnosis("cells above not run", advice, failure.trial, is_final=True)
+    return Diagnosis("cells above not run", advice, failure.trial, **OUTSIDE)
 
 
 def helper_overwritten(failure: Failure) -> Diagnosis | None:
@@ -131,7 +133,7 @@ def helper_overwritten(failure: Failure) -> Diagnosis | None:
             f"Your code uses `{name}`, but a cell that ran later has overwritten that name. It is "
             f"now {now}. {remedy}"
         )
-        return Diagnosis("helper overwritten", advice, trial, unit.place(node), is_final=True)
+        return Diagnosis("helper overwritten", advice, trial, unit.place(node), **OUTSIDE)
     return None
 
 

@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..edits.search import Fix, Search
 from ..exercise import Arguments, Exercise
 from ..guards import TooSlow
-from ..trials import HOME_SEED, Trial, draw, posed_like, tried
+from ..trials import HOME_SEED, Trial, draw, meets_an_alternative, posed_like, tried
 from ..values import flat, size
 from .diagnosis import Diagnosis, Failure
 from .known_mistakes import shows
@@ -21,8 +20,12 @@ Test = Callable[[Trial], Trial | None]
 """Tries the answer on a trial, and returns it if it fails in the way that is to be shown."""
 
 
-def small_failure(failure: Failure, found: Diagnosis, search: Search, fix: Fix | None) -> Trial:
+def small_failure(
+    failure: Failure, found: Diagnosis, is_mended: Callable[[Trial], bool] = lambda _: True
+) -> Trial:
     """The simplest input on which the answer fails as diagnosed, and which the fix mends."""
+    if found.trial.seen.error is TooSlow:
+        return found.trial
     exercise, answer, original = failure.exercise, failure.program.runnable(), found.trial
     has_hung = False
 
@@ -36,15 +39,17 @@ def small_failure(failure: Failure, found: Diagnosis, search: Search, fix: Fix |
             return None
         if found.mistake and not shows(exercise, found.mistake, answer, trial):
             return None
-        if not trial.passed and search.meets_an_alternative(trial):
+        if not trial.passed and meets_an_alternative(exercise, trial):
             return None
-        return trial if not fix or search.passes(fix.changes, candidate) else None
+        if found.on and not found.on(trial):
+            return None
+        return trial if is_mended(candidate) else None
 
     return _simplest(exercise, original, same_failure)
 
 
 def _manner(trial: Trial) -> tuple[object, ...]:
-    return trial.passed, trial.seen.error, trial.actual is None
+    return trial.passed, trial.seen.error, trial.seen.place, trial.actual is None
 
 
 def _simplest(exercise: Exercise, trial: Trial, test: Test) -> Trial:

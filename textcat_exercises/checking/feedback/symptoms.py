@@ -1,33 +1,34 @@
-"""What can be seen in a wrong result when no known mistake matches it."""
+"""What can be said of a result that no known mistake gives, and that is not nearly right."""
 
 import ast
-from collections.abc import Iterator
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
 
 import numpy as np
 
 from ..code.program import Program
 from ..exercise import Exercise
 from ..trials import Trial
-from ..values import cut, dense, flat, is_array, is_numeric
-from .diagnosis import Diagnosis, Failure
+from ..values import cut, is_array
+from .diagnosis import Diagnosis, Failure, smallest
 
-PERMUTED = "The right values are there, in another order."
-
-
-def seen_in_the_result(failure: Failure) -> Diagnosis:
-    observed = _observations(failure.exercise, failure.trials, failure.trial)
-    name, message = next(chain(observed, _unread_parameters(failure.program)), ("", ""))
-    return Diagnosis(name, message or _where_to_look(failure.trials), failure.trial)
+ONE_TRUTH = (
+    "needs one True or False, but gets a whole array. `if`, `and`, `or`, `max` and `min` cannot "
+    "decide entry by entry. `np.where`, `&`, `|`, `np.maximum` and `np.minimum` can."
+)
 
 
-def _unread_parameters(program: Program) -> Iterator[tuple[str, str]]:
-    for unit in (unit for unit in program.units if unit.function is program.answer):
-        read = {node.id for node in ast.walk(unit.node) if isinstance(node, ast.Name)}
-        unread = [f"`{cut(a.arg, 60)}`" for a in unit.node.args.args if a.arg not in read]
-        if unread:
-            yield "parameter unused", f"Your code never uses {' or '.join(unread)}. Should it?"
+def array_as_condition(failure: Failure) -> Diagnosis | None:
+    seen = failure.trial.seen
+    if not seen.wants_one_truth or not seen.place:
+        return None
+    return Diagnosis(
+        "an array as a condition",
+        "",
+        failure.trial,
+        seen.place,
+        on=lambda t: f"Line {seen.place.line} {ONE_TRUTH}" if t.seen.wants_one_truth else "",
+        has_its_line=True,
+    )
 
 
 def no_readable_result(failure: Failure) -> Diagnosis | None:
@@ -41,115 +42,91 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
         )
         return Diagnosis("own assert failed", advice, trial)
     if trial.seen.error:
-        return Diagnosis("", "The input below makes it fail. Try it in a cell of your own.", trial)
+        return Diagnosis("", "", trial)
     own = (
         program.units[0] if program.units and program.units[0].function is program.answer else None
     )
     returns = [node for node in own.nodes if isinstance(node, ast.Return)] if own else []
     if trial.seen.returned == "None":
         last = own.node.body[-1] if own and isinstance(own.node.body, list) else None
-        place = own.place(last) if own and last else None
-        advice = "It returned None. Does every path end in `return`, with a value?"
-        return Diagnosis("no return", advice, trial, place)
+        place = own.place(last) if own and last and not returns else None
+        return Diagnosis(
+            "no return",
+            "",
+            trial,
+            place,
+            on=lambda t: _none_returned(bool(returns)) if t.seen.returned == "None" else "",
+        )
     place = own.place(returns[0]) if own and len(returns) == 1 else None
-    return Diagnosis("wrong kind of result", trial.seen.complaint, trial, place)
+    return Diagnosis("wrong kind of result", "", trial, place, on=lambda t: t.seen.complaint)
 
 
-def _observations(
-    exercise: Exercise, trials: list[Trial], trial: Trial
-) -> Iterator[tuple[str, str]]:
-    actual, expected = trial.actual, trial.expected
-    readable = [other for other in trials if other.actual is not None]
-    failed = [other for other in readable if not other.passed]
-    is_varied = any(not exercise.close(other.expected, expected) for other in readable)
-    if (
-        len(failed) > 2
-        and is_varied
-        and all(exercise.close(other.actual, actual) for other in readable)
-    ):
-        yield (
-            "fixed result",
-            "It returns the same whatever the input. Compute it from the arguments.",
-        )
-    if isinstance(expected, dict) and actual.keys() != expected.keys():
-        yield "wrong keys", f"The keys should be {cut(str(list(expected)), 100)}."
-    if is_numeric(expected):
-        yield from _in_numbers(exercise, trials, trial)
-    elif all(_is_reordered(other.actual, other.expected) for other in failed):
-        yield "permuted", PERMUTED
+def _none_returned(has_return: bool) -> str:
+    if has_return:
+        return "It returned None: it reached no `return`, or one whose value is None."
+    return "It returned None, since it has no `return`."
+
+
+def fixed_result(failure: Failure) -> Diagnosis | None:
+    exercise, trials, first = failure.exercise, failure.trials, failure.trial
+    if len(failure.failed) < 3 or any(trial.actual is None for trial in trials):
+        return None
+    is_varied = any(not exercise.close(trial.expected, first.expected) for trial in trials)
+    if not is_varied or not all(exercise.close(trial.actual, first.actual) for trial in trials):
+        return None
+    sentence = "It returns this same result for every input of the check."
+    return Diagnosis(
+        "fixed result",
+        "",
+        first,
+        on=lambda trial: sentence if exercise.close(trial.actual, first.actual) else "",
+    )
+
+
+def seen_in_the_result(failure: Failure) -> Diagnosis:
+    readable = [trial for trial in failure.failed if trial.actual is not None]
+    for name, on in _observations(failure.exercise):
+        if showing := [trial for trial in readable if on(trial)]:
+            return Diagnosis(name, "", smallest(showing), on=on)
+    return Diagnosis("", "", failure.trial)
+
+
+def _observations(exercise: Exercise) -> Iterator[tuple[str, Callable[[Trial], str]]]:
+    yield "wrong keys", _wrong_keys
+    yield "wrong shape", _wrong_shape
     for statement, holds in exercise.properties.items():
-        if not holds(actual, *trial.arguments):
-            yield "broken property", f"{statement} That is not true of your result."
+
+        def broken(
+            trial: Trial, statement: str = statement, holds: Callable[..., bool] = holds
+        ) -> str:
+            is_broken = not _wrong_shape(trial) and not holds(trial.actual, *trial.arguments)
+            return f"{statement} That is not true of your result." if is_broken else ""
+
+        yield "broken property", broken
 
 
-def _is_reordered(actual: Any, expected: Any) -> bool:
-    are_lists = isinstance(actual, list | tuple) and isinstance(expected, list | tuple)
-    return are_lists and sorted(map(repr, actual)) == sorted(map(repr, expected))
+def _wrong_keys(trial: Trial) -> str:
+    if isinstance(trial.expected, Mapping) and trial.actual.keys() != trial.expected.keys():
+        return f"The keys should be {cut(str(list(trial.expected)), 100)}."
+    return ""
 
 
-def _in_numbers(exercise: Exercise, trials: list[Trial], trial: Trial) -> Iterator[tuple[str, str]]:
-    failed = [other for other in trials if other.actual is not None and not other.passed]
-    actual, expected = trial.actual, trial.expected
-    pairs = (
-        zip(actual, expected, strict=True) if isinstance(expected, tuple) else [(actual, expected)]
-    )
-    for got, wanted in pairs:
-        if not is_array(got) or not is_array(wanted):
-            continue
-        if (
-            np.ndim(wanted) > 1
-            and not exercise.close(got, wanted)
-            and exercise.close(dense(got).T, wanted)
-        ):
-            yield "transposed", "The values are right, but transposed. Check the order of the axes."
-        if np.shape(got) != np.shape(wanted):
-            yield "wrong shape", "Your result has another shape than the expected one."
-    got, wanted = flat(actual), flat(expected)
-    if got.shape != wanted.shape:
-        return
-    wrong = ~np.isclose(got, wanted, rtol=1e-4, atol=1e-6)
-    # Where a right result can be infinite, an infinity is no sign of bad arithmetic.
-    may_be_infinite = any(np.isinf(flat(other.expected)).any() for other in trials)
-    is_undefined = np.isnan(got) if may_be_infinite else ~np.isfinite(got)
-    if wrong.any() and is_undefined[wrong].all():
-        yield (
-            "NaN or infinity",
-            "Only the entries that came out as NaN or infinite are wrong. Look for a division by "
-            "0 or a logarithm of 0, and see what the docstring asks for there.",
-        )
-    if factor := _common_factor(exercise, failed):
-        if np.isclose(factor, -1):
-            yield (
-                "flipped sign",
-                "Every sign is flipped.",
-            )
-        yield (
-            "constant factor",
-            f"Your values are {factor:.4g} times the expected ones.",
-        )
-    if all(
-        exercise.close(np.sort(flat(other.actual)), np.sort(flat(other.expected)))
-        for other in failed
-    ):
-        yield "permuted", PERMUTED
+def _wrong_shape(trial: Trial) -> str:
+    is_tuple = isinstance(trial.expected, tuple)
+    pairs = zip(trial.actual, trial.expected, strict=False) if is_tuple else ()
+    for got, wanted in pairs if is_tuple else [(trial.actual, trial.expected)]:
+        if is_array(got) and is_array(wanted) and np.shape(got) != np.shape(wanted):
+            return f"You return {_shaped(got)} where {_shaped(wanted)} is expected."
+    return ""
 
 
-def _common_factor(exercise: Exercise, failed: list[Trial]) -> float | None:
-    if any(len(flat(trial.actual)) != len(flat(trial.expected)) for trial in failed):
-        return None
-    got = flat(tuple(trial.actual for trial in failed))
-    wanted = flat(tuple(trial.expected for trial in failed))
-    usable = np.isfinite(wanted) & (np.abs(wanted) > 1e-6)
-    if usable.sum() < 2:
-        return None
-    factor = float(np.median(got[usable] / wanted[usable]))
-    return (
-        factor if np.isfinite(factor) and factor and exercise.close(got / factor, wanted) else None
-    )
+def _shaped(value: object) -> str:
+    return f"an array of shape {shape}" if (shape := np.shape(value)) else "a single number"  # type: ignore[call-overload]
 
 
-def _where_to_look(trials: list[Trial]) -> str:
-    failing = list(dict.fromkeys(trial.case.kind for trial in trials if not trial.passed))
-    if any(trial.case.kind not in failing for trial in trials):
-        return f"It fails only on some kinds of input: {'; '.join(failing)}."
-    return "Work the input below by hand, and find the first step at which your code differs."
+def unread_parameters(program: Program) -> str:
+    for unit in (unit for unit in program.units if unit.function is program.answer):
+        read = {node.id for node in ast.walk(unit.node) if isinstance(node, ast.Name)}
+        if unread := [f"`{cut(a.arg, 60)}`" for a in unit.node.args.args if a.arg not in read]:
+            return f"Your code never uses {' or '.join(unread)}."
+    return ""

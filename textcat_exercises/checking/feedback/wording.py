@@ -1,98 +1,155 @@
-"""Putting a diagnosis, a line and a small input together into feedback."""
+"""Putting a diagnosis, a line and a small input together into feedback.
+
+Each sentence states what was seen or tried. None guesses at what the student meant.
+"""
 
 import ast
 from dataclasses import replace
 
-from ..code.flow import Flow, listed
-from ..code.program import Program
-from ..edits import COMPENSATING
+from ..code.flow import listed
+from ..code.program import Place, Program
 from ..edits.edit import About, Edit
 from ..edits.search import Fix
 from ..guards import TooSlow
-from ..points import Findings, points, right_parts, shares
+from ..parts import is_part_right, part_name, right_parts
+from ..points import Findings, points, shares_by_kind
 from ..result import Result
-from ..values import show
+from ..trials import Trial
+from ..values import cut, show
 from .diagnosis import Diagnosis, Failure
+from .symptoms import unread_parameters
+from .worked_example import Working
 
-# These name the fault and its remedy, so that the search has nothing to add but the line.
-SELF_EXPLAINING = ("stub's raise left in", "exit called")
-MOST_LISTED = 3
+# What a change of a whole statement does. Any other change is described by the code that it touches.
+DOES = {
+    About.LEVEL: "It puts code into or out of a loop or a branch.",
+    About.POSITION: "It changes the order in which lines run.",
+    About.UPDATE: "It changes what becomes of the variable's earlier value.",
+    About.DISCARDED: "It changes what becomes of the line's result.",
+}
+LONGEST_FRAGMENT = 60
 
 
-def worded(failure: Failure, found: Diagnosis, findings: Findings) -> Result:
-    exercise, program, fix = failure.exercise, failure.program, findings.fix
+def worded(
+    failure: Failure, found: Diagnosis, findings: Findings, working: Working | None = None
+) -> Result:
+    exercise, program = failure.exercise, failure.program
     trial, seen = found.trial, found.trial.seen
+    fix, working = findings.fix, working or Working({}, "")
+    if fix and found.has_its_line and len(fix.edits) == 1:
+        fix = None
+    places = [edit.place for edit in fix.edits] if fix and not found.has_its_line else []
+    places += [found.place, working.place, seen.place]  # type: ignore[list-item]
+    line, source = place.bounded() if (place := next(filter(None, places), None)) else (None, "")
+    advice = [
+        "" if found.mistake else _right_parts(failure, trial),
+        found.words,
+        _operands(trial) if found.blames_the_input else "",
+        working.sentence,
+        "" if fix or found.mistake or found.is_final else unread_parameters(program),
+        _pointer(program, fix, is_named=bool(found.mistake)) if fix else "",
+        *(
+            f"(Your `{name}` fails its own check, so the reference stood in for it.)"
+            for name in program.stand_ins
+        ),
+    ]
     was_stopped = issubclass(seen.error or object, TooSlow | SystemExit | MemoryError)
-    place = fix.edits[0].place if fix else found.place or seen.place
-    line, source = place.bounded() if place else (None, "")
-    advice = [found.message]
-    if failure.failed and not found.mistake and (parts := right_parts(exercise, failure.trials)):
-        advice.insert(0, f"Your {' and '.join(parts)} {'are' if parts[1:] else 'is'} right.")
-    if fix and found.name not in SELF_EXPLAINING:
-        advice.append(_pointer(program, fix, is_named=bool(found.mistake)))
-    for name in program.stand_ins:
-        advice.append(f"(Your `{name}` fails its own check, so the reference stood in for it.)")
     result = Result(
         exercise.name,
         "stopped" if was_stopped else "crashed" if seen.error else "wrong",
         points(exercise, findings),
         exercise.points,
-        " ".join(filter(None, advice)),
+        " ".join(filter(None, advice)) or _plain_advice(trial, working),
         found.name,
-        kinds={kind: share == 1 for kind, share in shares(exercise, findings).items()},
         crash=seen.crash,
         line=line,
         source=source,
+        other_lines=_quoted([*found.other_places, working.place, *_named_by(fix)], place),
     )
-    if found.is_final and seen.error:
-        # The input is not to blame.
-        return replace(result, kinds={})
+    if not found.blames_the_input:
+        return result
     return replace(
         result,
+        kinds={k: share == 1 for k, share in shares_by_kind(exercise, failure.trials).items()},
         inputs=dict(zip(exercise.parameters, map(show, trial.arguments), strict=False)),
         expected=show(trial.expected),
+        convention=trial.convention or exercise.convention,
         actual=seen.shown,
         printed=seen.printed,
+        steps=working.steps,
     )
+
+
+def _plain_advice(trial: Trial, working: Working) -> str:
+    if trial.seen.error:
+        return "The input below makes it fail. Try it in a cell of your own."
+    if working.steps:
+        return "The input below is worked out step by step. Compare each step with your code."
+    return "Work the input below by hand, and compare each step with your code."
+
+
+def _right_parts(failure: Failure, trial: Trial) -> str:
+    exercise = failure.exercise
+    parts = right_parts(exercise, failure.trials) if failure.failed else []
+    names = [part_name(exercise, part) for part in parts if is_part_right(exercise, trial, part)]
+    return f"Your {' and '.join(names)} {'are' if names[1:] else 'is'} right." if names else ""
+
+
+def _operands(trial: Trial) -> str:
+    seen = trial.seen
+    if not seen.operands or not seen.place or seen.error is TooSlow:
+        return ""
+    *others, last = (f"`{name}` is {what}" for name, what in seen.operands.items())
+    facts = f"{', '.join(others)}, and {last}" if others else last
+    return f"Where line {seen.place.line} stops, {facts}."
 
 
 def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
-    """Where the mistake has a name, a guess at its kind from the edit could only confuse."""
-    places = sorted({edit.place: edit for edit in fix.edits}.items())
-    where = " and ".join(_where(program, edit) for _, edit in places)
-    if not fix.is_complete:
-        sentence = f"A small change to {where} mends most of the failures, though not all."
-    elif len(fix.edits) == 1:
-        sentence = f"One small change to {where} makes every case pass."
-    else:
-        sentence = f"Two small changes, to {where}, make every case pass."
+    edits = sorted({edit.place: edit for edit in fix.edits}.items())
+    where = " and ".join(_where(program, edit) for _, edit in edits)
     if len(fix.edits) > 1:
-        return sentence
+        return f"Two small changes, to {where}, make every case pass."
     (edit,) = fix.edits
-    about = edit.about if fix.recovers_a_result or not is_named else ""
-    return " ".join(filter(None, [sentence, about, _doubt(program, fix)]))
-
-
-def _doubt(program: Program, fix: Fix) -> str:
-    """An edit can make up for a slip on another line, and the student should know where else."""
-    (edit,) = fix.edits
+    if fix.leaves:
+        return (
+            f"There are two faults. A small change to {where} leaves only this one: "
+            f"{fix.leaves.message}"
+        )
+    if fix.is_complete:
+        sentences = [f"One small change to {where} makes every case pass."]
+    else:
+        sentences = [f"A small change to {where} mends most of the failures, though not all."]
+    if fix.recovers_a_result or not is_named:
+        sentences.append(DOES.get(edit.about) or _touched(edit))
     if fix.rivals:
         where = ", or at ".join(_where(program, rival) for rival in fix.rivals)
-        return f"If that code is as you meant it, look at {where}: a change there works too."
-    flow, line = Flow(edit.unit), edit.place.line
-    is_assigned = isinstance(edit.unit.parents[edit.node], ast.Assign)
-    if edit.about is About.MISSING and is_assigned and 0 < len(flow.users(line)) <= MOST_LISTED:
-        return f"The step may instead belong where its result is used ({listed(flow.users(line))})."
-    sources = flow.sources(line)
-    is_renamed = edit.about in (About.VARIABLE, About.SPELLING)
-    corrects_a_variable = isinstance(edit.node, ast.Name) and not is_renamed
-    if not sources or not (corrects_a_variable or edit.about in COMPENSATING):
+        sentences.append(
+            f"If that code is as you meant it, look at {where}: a change there works too."
+        )
+    return " ".join(filter(None, sentences))
+
+
+def _touched(edit: Edit) -> str:
+    """The part of the line, where that says more than the line does."""
+    is_whole = isinstance(edit.unit.parents[edit.node], ast.stmt)
+    if not isinstance(edit.node, ast.expr) or is_whole or len(edit.changes) > 1:
         return ""
-    where = f" ({listed(sources)})" if len(sources) <= MOST_LISTED else ""
-    return f"If that code is as you meant it, look at where its variables get their values{where}."
+    node = edit.unit.parents[edit.node] if isinstance(edit.node, ast.Slice) else edit.node
+    text = ast.get_source_segment(edit.unit.source, node) or ""
+    is_short = 0 < len(text) <= LONGEST_FRAGMENT and not {"\n", "`"} & set(text)
+    return f"It is a change to `{cut(text)}`." if is_short else ""
 
 
 def _where(program: Program, edit: Edit) -> str:
     function = edit.unit.function.__qualname__
     is_plain = len(program.editable) == 1 or "<" in function
     return listed(edit.lines) + ("" if is_plain else f" (in `{function}`)")
+
+
+def _named_by(fix: Fix | None) -> list[Place]:
+    edits = (*fix.edits, *fix.rivals) if fix else ()
+    return [Place(line, edit.unit.source) for edit in edits for line in edit.lines]
+
+
+def _quoted(places: list[Place | None], first: Place | None) -> list[str]:
+    return [place.quoted() for place in dict.fromkeys(places) if place and place != first]

@@ -1,13 +1,13 @@
-"""The way from an input to its result, and the first step on it that the student's code lacks."""
+"""The way from an input to its result, and which values on it the student's code computes."""
 
 import ast
 import math
+import re
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..code.flow import Flow, listed
 from ..code.meter import SPARSE
 from ..code.program import Place, Program, Unit
 from ..code.watched_run import watched
@@ -18,15 +18,74 @@ from ..values import flat, show
 
 # Small counts turn up by chance on one tiny input, so the values are looked for on several.
 INPUTS_COMPARED = 4
-LARGEST_VALUE = 2000
+LARGEST_VALUE, MOST_VALUES_KEPT = 2000, 5000
 
 
-def worked(exercise: Exercise, trial: Trial) -> dict[str, str]:
+class Progress(NamedTuple):
+    met: dict[str, set[int]]
+    """For each step, the ids of the expressions that held its values on every input compared."""
+
+    @property
+    def share(self) -> float:
+        """Of the whole way, whose last step is the result."""
+        return sum(map(bool, self.met.values())) / (len(self.met) + 1)
+
+
+class Working(NamedTuple):
+    steps: dict[str, str]
+    sentence: str
+    place: Place | None = None
+
+
+def progress(exercise: Exercise, program: Program, trials: list[Trial]) -> Progress:
+    """Measured on the largest ordinary inputs, whichever of them the answer fails."""
+    ordinary = [t for t in trials if t.case.kind == trials[0].case.kind and not t.case.patience]
+    met: dict[str, set[int]] = {}
+    compared = sorted(ordinary, key=lambda trial: -trial.size)[:INPUTS_COMPARED]
+    for trial in compared if exercise.steps and program.units else ():
+        held = _held(exercise, program, trial)
+        for name, value in _steps(exercise, trial).items():
+            holders = _holders(value, held, trial)
+            met[name] = met.get(name, holders) & holders
+    return Progress(met)
+
+
+def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress) -> Working:
+    """The steps for this input. One is ticked only if the code computes it here too."""
     if not exercise.steps or trial.case.patience:
-        return {}
-    steps = exercise.steps(*fresh(trial.arguments)).items()
+        return Working({}, "")
+    steps, held = _steps(exercise, trial), _held(exercise, program, trial)
+    holders = {name: _holders(value, held, trial) for name, value in steps.items()}
+    right = [name for name in steps if holders[name] & so_far.met.get(name, set())]
     convention = trial.convention or exercise.convention
-    return {name: show(_readings(value, convention)[0]) for name, value in steps}
+    shown = {
+        f"✓ {name}" if name in right else name: show(_readings(value, convention)[0])
+        for name, value in steps.items()
+    }
+    sentence = f"Your code computes {_listed(right)}, ticked below." if right else ""
+    for name in (name for name in steps if not holders[name] and not so_far.met.get(name)):
+        found = _variable_for(name, program)
+        # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
+        is_meant = len(name) > 1 or any(len(n) == 1 and _variable_for(n, program) for n in right)
+        if found and is_meant and (values := held.get(id(_value_of(*found)))):
+            unit, variable = found
+            # A variable with another number of entries is meant to hold something else.
+            if sum(value.size for value in values) == flat(_readings(steps[name])[0]).size:
+                sentence += (
+                    f" Your `{variable.id}` on line {variable.lineno} differs from “{name}” as "
+                    "worked out there."
+                )
+                return Working(shown, sentence.strip(), unit.place(variable))
+    return Working(shown, sentence)
+
+
+def _listed(names: list[str]) -> str:
+    *others, last = (f"“{name}”" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _steps(exercise: Exercise, trial: Trial) -> dict[str, Any]:
+    return dict(exercise.steps(*fresh(trial.arguments))) if exercise.steps else {}
 
 
 def _readings(value: Any, convention: str = "") -> list[Any]:
@@ -35,99 +94,61 @@ def _readings(value: Any, convention: str = "") -> list[Any]:
     return [value[convention]] if convention in value else list(value.values())
 
 
-def first_missing(
-    exercise: Exercise, program: Program, failed: list[Trial]
-) -> tuple[str, Place | None]:
-    """A sentence on how far the code follows the steps, and the line of the first that it lacks.
-
-    There are other ways to a right result, so a step counts as missing only if no later one is met.
-    """
-    usable = [t for t in failed if not t.case.patience and not t.seen.error]
-    if not exercise.steps or not program.units or not usable:
-        return "", None
-    met: dict[str, bool] = {}
-    for trial in sorted(usable, key=lambda trial: -trial.size)[:INPUTS_COMPARED]:
-        computed = _numbers_by_node(exercise, program, trial)
-        for name, value in exercise.steps(*fresh(trial.arguments)).items():
-            given = flat(trial.arguments)
-            is_met = any(_is_computed(flat(one), computed, given) for one in _readings(value))
-            met[name] = met.get(name, True) and is_met
-    names = list(met)
-    reached = max((place + 1 for place, name in enumerate(names) if met[name]), default=0)
-    if not names:
-        return "", None
-    # A variable that bears a step's name is meant to be that step, if another such is. Otherwise
-    # it may hold shares for counts, or be a chance letter, such as `B` for a binary matrix.
-    variables = {name: found for name in names if (found := _assignment(program, name))}
-    for name, (unit, variable) in variables.items():
-        if not met[name] and any(met[other] for other in variables):
-            return _differing(name, unit, variable)
-    if all(met.values()):
-        return f"Your code computes “{names[-1]}”, so look at what it does with that.", None
-    if reached == len(names):
-        return (
-            f"Your code computes “{names[-1]}”, but “{min(names, key=met.__getitem__)}” does not "
-            "turn up in it. Look there if you meant to compute that, and otherwise at the end."
-        ), None
-    if not reached:
-        # Counts may be there as shares, or as cells of one table.
-        return (
-            "None of the values below turns up by itself in your code. Either it goes wrong at "
-            f"“{names[0]}” already, or it takes another way."
-        ), None
-    return (
-        f"Your code gets “{names[reached - 1]}” right. The first value below that does not turn up "
-        f"in it is “{names[reached]}”. If you meant to compute that, look there."
-    ), None
-
-
-def _differing(name: str, unit: Unit, variable: ast.Name) -> tuple[str, Place]:
-    """The fault is on the line that sets the variable, or on one that leads to it."""
-    sentence = f"Your “{name}” differs from the one worked out below."
-    if sources := Flow(unit).sources(variable.lineno):
-        sentence += (
-            f" If line {variable.lineno} is as you meant it, look at where its variables get "
-            f"their values ({listed(sources)})."
-        )
-    return sentence, unit.place(variable)
-
-
-def _assignment(program: Program, step: str) -> tuple[Unit, ast.Name] | None:
+def _variable_for(step: str, program: Program) -> tuple[Unit, ast.Name] | None:
+    """The variable that bears the step's name, as `margin` does for "the margins"."""
+    name = re.sub(r"^the |s$", "", step.lower())
     places = [
         (unit, node)
         for unit, node in program.nodes(ast.Name)
-        if node.id.lower() == step.lower() and isinstance(node.ctx, ast.Store)
+        if isinstance(node.ctx, ast.Store) and node.id.lower() in (name, f"{name}s")
     ]
     return places[0] if len(places) == 1 else None
 
 
-def _numbers_by_node(exercise: Exercise, program: Program, trial: Trial) -> list[Any]:
-    """For each expression of the code, the distinct numbers that it ever held."""
+def _value_of(unit: Unit, variable: ast.Name) -> ast.AST | None:
+    parent = unit.parents[variable]
+    return parent.value if isinstance(parent, ast.Assign) else None
+
+
+def _held(exercise: Exercise, program: Program, trial: Trial) -> dict[int, list[Any]]:
+    """For each expression of the code, the numbers that it held each time."""
     found = defaultdict(list)
 
     def collect(value: Any, node: int) -> Any:
         kind = type(value)
         is_array = issubclass(kind, (np.ndarray, *SPARSE))
+        if len(found[node]) > MOST_VALUES_KEPT:
+            return value
         is_small = is_array and math.prod(value.shape) <= LARGEST_VALUE
         if is_small or issubclass(kind, int | float | np.number):
             found[node].append(flat(value))
-        elif issubclass(kind, tuple | list) and len(value) <= LARGEST_VALUE:
-            found[node].append(np.array([item for item in value if isinstance(item, float)]))
+        elif issubclass(kind, tuple | list | dict) and len(value) <= LARGEST_VALUE:
+            items = value.values() if issubclass(kind, dict) else value
+            numbers = [item for item in items if issubclass(type(item), int | float | np.number)]
+            found[node].append(flat(numbers))
         return value
 
     watched(exercise, program, trial.arguments, collect)
-    return [np.unique(np.concatenate(values)) for values in found.values()]
+    return {node: values for node, values in found.items() if values}
 
 
-def _is_computed(wanted: Any, computed: list[Any], given: Any) -> bool:
-    """Whole numbers pass through any counter, and the input's are there anyway.
+def _holders(step: Any, held: dict[int, list[Any]], trial: Trial) -> set[int]:
+    given = flat(trial.arguments)
+    numbers = {node: np.unique(np.concatenate(values)) for node, values in held.items()}
+    readings = [np.unique(one[np.isfinite(one)]) for one in map(flat, _readings(step))]
+    return {
+        node
+        for wanted in readings
+        # Whole numbers pass through any counter, and the input's are there anyway.
+        for is_plain in [((wanted % 1 == 0) | np.isin(wanted, given)).all()]
+        for node, own in numbers.items()
+        if wanted.any()
+        and _are_among(wanted[wanted != 0], own)
+        and (not is_plain or _are_among(own[np.isfinite(own) & (own != 0)], wanted))
+    }
 
-    So those count only in an expression that never holds other numbers.
-    """
-    wanted = np.unique(wanted[np.isfinite(wanted)])
-    if ((wanted % 1 == 0) | np.isin(wanted, given)).all():
-        computed = [numbers for numbers in computed if np.isin(numbers, wanted).all()]
-    numbers = np.unique(np.concatenate([np.zeros(1), *computed]))
+
+def _are_among(wanted: Any, ascending: Any) -> bool:
     room = 1e-5 * np.abs(wanted) + 1e-7
-    below, above = np.searchsorted(numbers, wanted - room), np.searchsorted(numbers, wanted + room)
+    below, above = (np.searchsorted(ascending, wanted + side * room) for side in (-1, 1))
     return bool((above > below).all())

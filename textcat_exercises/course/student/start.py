@@ -22,7 +22,8 @@ NAMES_MAY_CLASH = (
     "You can hand it in as it is. To update it, put all that these answers need into their own "
     "cells, under names of your own."
 )
-# nbgrader's Validate button gives "partial credit" for an untouched exercise, so these remove it.
+# They show line numbers, which feedback names. And they remove nbgrader's Validate button, which
+# gives "partial credit" for an untouched exercise.
 JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...reference.arrays import Array
 from .. import samples
@@ -38,6 +38,7 @@ def _against(indices: Array, similarities: Array, Y: Array) -> Array:
 EXERCISE = Exercise(
     reference=reference.knn_neg_scores,
     points=2,
+    nouns=Nouns("scores", ["query", "category"]),
     one_scale=True,
     examples=[(*WHEAT_AND_GRAIN, p) for p in (1, 2)],
     by_hand=lambda rng, size: (*few_votes(rng, size), int(rng.integers(1, 3))),

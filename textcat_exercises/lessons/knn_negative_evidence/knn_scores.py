@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...reference.counting import ratio
 from .. import samples
 from .votes import (
@@ -22,6 +22,7 @@ from .votes import (
 EXERCISE = Exercise(
     reference=reference.knn_scores,
     points=2,
+    nouns=Nouns("scores", ["query", "category"]),
     one_scale=True,
     examples=[WHEAT_AND_GRAIN],
     by_hand=few_votes,

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...checking.values import close_on_one_scale, dense
 from ...reference.arrays import Array, Matrix
@@ -72,6 +72,7 @@ def _ltc_steps(counts: Matrix, frequency: Array, total: int) -> dict[str, Any]:
 EXERCISE = Exercise(
     reference=reference.ltc_weights,
     points=3,
+    nouns=Nouns("weights", ["document", "term"]),
     one_scale=True,
     examples=[(sparse.csr_matrix([[3, 1]]), np.array([5, 80]), 100)],
     by_hand=_few_counts,

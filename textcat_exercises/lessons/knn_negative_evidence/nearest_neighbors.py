@@ -9,7 +9,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...checking.values import close_on_one_scale, dense
 from ...reference.arrays import Array, Matrix
@@ -113,6 +113,7 @@ def _small_search(rng: Generator, size: int) -> Arguments:
 EXERCISE = Exercise(
     reference=reference.nearest_neighbors,
     points=3,
+    nouns=Nouns("values", ["query", "neighbour"], ["array of indices", "array of similarities"]),
     one_scale=True,
     by_hand=_small_search,
     steps=lambda queries, train, k: {"all the similarities": dense(queries @ train.T)},

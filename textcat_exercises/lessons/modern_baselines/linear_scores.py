@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments, Function
 from ...checking.values import dense
 from ...reference.arrays import Array, Matrix
@@ -198,6 +198,7 @@ def _learns_from_new_texts(answer: Function, trial: Any) -> bool:
 EXERCISE = Exercise(
     reference=reference.linear_scores,
     points=3,
+    nouns=Nouns("scores", ["text", "category"]),
     one_scale=True,
     by_hand=_few_texts,
     banned=["textcat_exercises.reference.linear.svm_scores"],

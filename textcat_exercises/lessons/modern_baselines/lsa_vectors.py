@@ -1,5 +1,6 @@
 """`lsa_vectors`: dense vectors from the training documents' strongest directions."""
 
+import itertools
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments, Function
 from ...reference.arrays import Array, Matrix
 from ...reference.latent import unit_rows
@@ -68,6 +69,24 @@ def _same_cosines(one: Any, other: Any) -> bool:
     return np.allclose(mine @ mine.T, theirs @ theirs.T, 0, COSINE_ERROR, equal_nan=True)
 
 
+def _turned_like(actual: Any, expected: Any, *_: Any) -> tuple[Array, ...]:
+    """The right vectors, with the order and the signs of the student's own directions."""
+    overlap = np.nan_to_num(actual[0]).T @ expected[0]
+    orders = itertools.permutations(range(expected[0].shape[1]))
+    order = list(max(orders, key=lambda one: np.abs(overlap[:, one]).trace()))
+    signs = np.where(overlap[:, order].diagonal() < 0, -1, 1)
+    return tuple(vectors[:, order] * signs + 0.0 for vectors in expected)
+
+
+def _signs_apart(_: Function, trial: Any) -> bool:
+    """Both arrays are right, if each may choose its own signs."""
+    pairs = zip(trial.actual, trial.expected, strict=True)
+    return all(
+        got.shape == wanted.shape and np.allclose(np.abs(got), np.abs(wanted), 0, COSINE_ERROR)
+        for got, wanted in pairs
+    )
+
+
 def _lsa(
     directions: Callable[[Array, Array, int], tuple[Array, Array]] = lambda train, _, d: (
         (_directions(train, d),) * 2
@@ -98,6 +117,11 @@ def _new_ones_disagree(_: Function, trial: Any) -> bool:
 EXERCISE = Exercise(
     reference=reference.lsa_vectors,
     points=2,
+    nouns=Nouns(
+        "coordinates",
+        ["document", "direction"],
+        ["array of training vectors", "array of new vectors"],
+    ),
     one_scale=True,
     by_hand=_few_weights,
     cases=[
@@ -106,6 +130,7 @@ EXERCISE = Exercise(
         Case("an empty new document", partial(_weights, has_empty=True), 2),
     ],
     accepts=lambda actual, expected, *_: _same_cosines(actual, expected),
+    arranged=_turned_like,
     resembles=_same_cosines,
     probe=Probe(_large_weights, scale=115, seconds=30),
     mistakes=[
@@ -123,6 +148,14 @@ EXERCISE = Exercise(
             _lsa(lambda train, new, d: (_directions(train, d), _directions(new, d))),
             symptom=_new_ones_disagree,
             central=True,
+        ),
+        Mistake(
+            "signs chosen twice",
+            "Each of your arrays is right by itself, but a direction has one sign in the first and "
+            "the other sign in the second. `svds` chooses the signs anew each time that it runs, "
+            "so decompose once, and project both sets on that result.",
+            _lsa(lambda train, _, d: (_directions(train, d), -_directions(train, d))),
+            symptom=_signs_apart,
         ),
         Mistake(
             "not unit length",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ... import reference
-from ...checking import Exercise, Mistake
+from ...checking import Exercise, Mistake, Nouns
 from ...reference.arrays import Array, Matrix
 from .two_classes import (
     OCCURRENCES,
@@ -23,6 +23,14 @@ def _absent_from_all(X: Matrix, y: Array) -> Array:
 EXERCISE = Exercise(
     reference=reference.contingency_table,
     points=2,
+    nouns=Nouns(
+        "counts",
+        [
+            "term",
+            ("the documents without the term", "the documents with the term"),
+            ("class 0", "class 1"),
+        ],
+    ),
     one_scale=True,
     banned=["textcat_exercises.reference.counting.count_cells"],
     cases=TWO_CLASS_CASES,

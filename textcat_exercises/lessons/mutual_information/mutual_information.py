@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...checking.trials import tried
 from ...checking.values import WrongForm, close_on_one_scale, dense, flat
@@ -104,6 +104,13 @@ def _keeps_best_columns(
     )
 
 
+def _columns_like(actual: Any, expected: Matrix, *_: Any) -> Matrix:
+    """The right columns, with those that the student kept too in the student's order."""
+    kept = np.ravel(dense(actual)[:1]).tolist()
+    places = [kept.index(n) if n in kept else len(kept) for n in dense(expected)[0]]
+    return expected[:, np.argsort(places, kind="stable")]
+
+
 def _same_columns(a: Any, b: Any) -> bool:
     return np.ndim(a) == 2 == np.ndim(b) and close_on_one_scale(
         np.sort(dense(a)), np.sort(dense(b))
@@ -177,10 +184,12 @@ def _ranks_in_transform(answer: Any, _: Any) -> bool:
 EXERCISE = Exercise(
     reference=reference.MutualInformation,
     points=2,
+    nouns=Nouns("counts", ["document", "column"]),
     one_scale=True,
     banned=["sklearn.feature_selection.SelectKBest"],
     drive=_fit_and_transform,
     accepts=_keeps_best_columns,
+    arranged=_columns_like,
     resembles=_same_columns,
     by_hand=_small_selection,
     steps=lambda k, X, y, new: {

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake
+from ...checking import Case, Exercise, Mistake, Nouns
 from ...checking.exercise import Arguments
 from ...checking.values import close_on_one_scale, flat
 from ...reference.arrays import Array, Matrix
@@ -39,7 +39,7 @@ def _nearest_conventions(actual: Any, X: Matrix, y: Array) -> dict[str, Callable
     def by(smoothing: str, unit: str, X: Matrix, y: Array) -> dict[int, float]:
         return dict(enumerate((UNITS[unit] * information_bits(X, y, smoothing)).tolist()))
 
-    values = flat(list(actual.values())) if len(actual) == X.shape[1] else np.zeros(0)
+    values = flat(list(actual.values())) if actual else np.zeros(0)
     met = [
         (smoothing, unit)
         for smoothing in CONVENTIONS
@@ -128,6 +128,7 @@ def _ranks_perfect_term_last(_: Any, trial: Any) -> bool:
 EXERCISE = Exercise(
     reference=reference.select_features,
     points=4,
+    nouns=Nouns("values", ["term"]),
     one_scale=True,
     banned=[
         "sklearn.feature_selection.mutual_info_classif",

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...reference.arrays import Array
 from .. import samples
@@ -223,6 +223,7 @@ def _choice_steps(*arguments: Any) -> dict[str, Any]:
 EXERCISE = Exercise(
     reference=reference.choose_k_and_p,
     points=3,
+    nouns=Nouns(parts=["k", "p"]),
     one_scale=True,
     by_hand=_small_validation_set,
     steps=_choice_steps,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...reference.arrays import Array
 from .. import samples
@@ -37,6 +37,7 @@ def _product(indices: Array, similarities: Array, exponents: Array) -> Array:
 EXERCISE = Exercise(
     reference=reference.whirl_scores,
     points=2,
+    nouns=Nouns("scores", ["query", "category"]),
     one_scale=True,
     examples=[(*WHEAT_AND_GRAIN, negative) for negative in (False, True)],
     by_hand=lambda rng, size: (*few_votes(rng, size), bool(rng.integers(2))),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ... import reference
-from ...checking import Exercise, Mistake
+from ...checking import Exercise, Mistake, Nouns
 from ...reference.arrays import Array, Matrix
 from ...reference.counting import count_cells, ratio
 from .four_cells import (
@@ -33,6 +33,7 @@ def _one_cell(X: Matrix, Y: Array) -> Array:
 EXERCISE = Exercise(
     reference=reference.chi_square,
     points=3,
+    nouns=Nouns("scores", ["term", "category"]),
     one_scale=True,
     banned=["scipy.stats.chi2_contingency"],
     cases=[*CASES, OVERFLOW, RARE_PAIR],

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ... import reference
-from ...checking import Exercise, Mistake
+from ...checking import Exercise, Mistake, Nouns
 from ...checking.values import close_on_one_scale
 from ...reference.arrays import Array
 from ...reference.counting import count_cells, ratio
@@ -29,6 +29,7 @@ def _signed_by(sign: Callable[..., Array]) -> Callable[..., Array]:
 EXERCISE = Exercise(
     reference=reference.correlation_coefficient,
     points=2,
+    nouns=Nouns("scores", ["term", "category"]),
     one_scale=True,
     cases=[*CASES, OVERFLOW, RARE_PAIR],
     **BY_HAND,

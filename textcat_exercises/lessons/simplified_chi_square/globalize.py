@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...reference.arrays import Array
 from .. import samples
@@ -46,6 +46,7 @@ EXERCISE = Exercise(
     ),
     steps=lambda scores, priors, how: {"score × prior": scores * priors} if how == "avg" else {},
     points=1,
+    nouns=Nouns("scores", ["term"]),
     one_scale=True,
     cases=[
         Case("max", partial(_scores, how="max")),

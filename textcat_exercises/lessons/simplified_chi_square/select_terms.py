@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...checking.values import close_on_one_scale
 from ...reference.arrays import Array
@@ -37,6 +37,13 @@ def _valid_ranking(actual: Any, expected: Array, scores: Array, _: float) -> boo
     return len(set(actual)) == len(actual) and bool((scores[actual] == scores[expected]).all())
 
 
+def _ties_like(actual: Any, expected: Array, scores: Array, _: float) -> Array:
+    """The right ranking, with tied terms in the student's order."""
+    places = {term: place for place, term in enumerate(np.ravel(actual).tolist())}
+    order = sorted(range(len(scores)), key=lambda t: (-scores[t], places.get(t, len(places))))
+    return np.array(order[: len(expected)])
+
+
 def _top(count: Callable[[float], Any]) -> Callable[..., Array]:
     return lambda scores, a: reference.select_terms(scores, 0)[: int(count(len(scores) * (1 - a)))]
 
@@ -54,8 +61,10 @@ def _halves_exchanged(scores: Array, aggressivity: float) -> Array:
 EXERCISE = Exercise(
     reference=reference.select_terms,
     points=2,
+    nouns=Nouns("terms", ["term"]),
     one_scale=True,
     accepts=_valid_ranking,
+    arranged=_ties_like,
     examples=[(np.array([0.1, 0.7, 0.3, 0.2]), 0.5)],
     by_hand=lambda rng, size: (
         samples.tenths(rng, (4, 5, 4)[size], least=-3 * size),

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Exercise, Mistake
+from ...checking import Exercise, Mistake, Nouns
 from ...checking.exercise import Arguments
 from .. import samples
 from .four_cells import BY_HAND, CASES, PROBE, SIGN_LOST, cell_steps, from_cells, shared_mistakes
@@ -20,6 +20,7 @@ def _a_common_pair(rng: Generator) -> Arguments:
 EXERCISE = Exercise(
     reference=reference.simplified_chi_square,
     points=2,
+    nouns=Nouns("scores", ["term", "category"]),
     one_scale=True,
     cases=[*CASES, samples.many("documents", _a_common_pair)],
     **BY_HAND,

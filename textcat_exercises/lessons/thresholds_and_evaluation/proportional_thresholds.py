@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...reference.arrays import Array
 from .. import samples
@@ -79,6 +79,7 @@ def _quota_steps(scores: Array, priors: Array) -> dict[str, Any]:
 EXERCISE = Exercise(
     reference=reference.proportional_thresholds,
     points=3,
+    nouns=Nouns("thresholds", ["category"]),
     one_scale=True,
     examples=[(np.array([[0.9, 0.2, 0.2, 0.2, 0.2]]).T, np.array([0.4]))],
     by_hand=_few_scores,

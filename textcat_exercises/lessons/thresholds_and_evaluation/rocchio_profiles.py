@@ -9,7 +9,7 @@ from numpy.random import Generator
 from scipy import sparse
 
 from ... import reference
-from ...checking import Case, Exercise, Mistake, Probe
+from ...checking import Case, Exercise, Mistake, Nouns, Probe
 from ...checking.exercise import Arguments
 from ...checking.values import dense
 from ...reference.arrays import Array, Matrix
@@ -58,6 +58,7 @@ def _rocchio_steps(weights: Matrix, Y: Array, beta: float, gamma: float) -> dict
 EXERCISE = Exercise(
     reference=reference.rocchio_profiles,
     points=2,
+    nouns=Nouns("weights", ["category", "term"]),
     one_scale=True,
     examples=[(sparse.csr_matrix([[0.5, 0.1], [0.25, 0.5]]), np.array([[1], [0]]), 16, 4)],
     by_hand=_few_documents,

@@ -1,0 +1,96 @@
+"""A variable that lives on from one call to the next."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from ..code.flow import is_written
+from ..code.instrumenting import Changes
+from ..code.program import Program, Unit
+from ..edits.edit import altered, filled
+from ..edits.search import Search
+from ..points import Nearness
+from ..values import cut
+from .diagnosis import Diagnosis, Failure
+
+NOTEBOOK = "It belongs to the notebook, not to the function."
+DEFAULT = "A default value is made only once, not for each call."
+ATTRIBUTE = "`{}` adds to it without starting it anew."
+INPUTS_COMPARED = 3
+
+
+def carried_over(failure: Failure) -> Diagnosis | None:
+    """It is named only if emptying it at the start of each call changes the result."""
+    exercise, program = failure.exercise, failure.program
+    for unit, variable, reason in _lasting_variables(program):
+        entry = _entry(program, unit)
+        changes = _emptying(entry, variable) if entry else {}
+        search = Search(exercise, program, failure.trials)
+        if not changes or not search.changes_a_result(changes, failure.failed[:INPUTS_COMPARED]):
+            continue
+        is_all = search.confirms(changes)
+        advice = (
+            f"`{cut(ast.unparse(variable), 60)}` lives on between calls, so each call starts with "
+            f"what the last one left in it. {reason}"
+        )
+        if is_all:
+            advice += " If it starts afresh each time, every case passes."
+        return Diagnosis(
+            "default value shared" if reason == DEFAULT else "state carried over",
+            advice,
+            failure.trial,
+            unit.place(variable),
+            is_final=True,
+            nearness=Nearness.ONE_CHANGE if is_all else Nearness.UNKNOWN,
+            blames_the_input=False,
+        )
+    return None
+
+
+def _lasting_variables(program: Program) -> Iterator[tuple[Unit, Any, str]]:
+    """What the code writes to, though it was there before the call."""
+    for unit in program.editable:
+        code, arguments = unit.function.__code__, unit.node.args
+        local = {*code.co_varnames, *code.co_cellvars}
+        with_default = {a.arg for a in arguments.args[::-1][: len(arguments.defaults)]}
+        seen = set()
+        for node in unit.nodes:
+            if not isinstance(node, ast.Name) or not is_written(node, unit):
+                continue
+            variable, parent = node, unit.parents[node]
+            is_owner = node.id == "self" or isinstance(program.globals.get(node.id), type)
+            if is_owner and isinstance(parent, ast.Attribute):
+                variable, reason = parent, ATTRIBUTE.format(code.co_name)
+            elif node.id in with_default:
+                reason = DEFAULT
+            elif node.id not in local and node.id in program.globals:
+                reason = NOTEBOOK
+            else:
+                continue
+            if code.co_name != "__init__" and ast.unparse(variable) not in seen:
+                seen.add(ast.unparse(variable))
+                yield unit, variable, reason
+
+
+def _entry(program: Program, unit: Unit) -> Unit | None:
+    """Where a call starts. A helper may well add to what its caller has set up."""
+    if not isinstance(program.answer, type):
+        return next((one for one in program.units if one.function is program.answer), None)
+    is_called = any(node.attr == unit.function.__name__ for _, node in program.nodes(ast.Attribute))
+    return None if is_called or unit.function not in vars(program.answer).values() else unit
+
+
+def _emptying(entry: Unit, variable: Any) -> Changes:
+    """The entry, with the variable set to an empty value of its own type before all else."""
+    if not isinstance(entry.node.body, list):
+        return {}
+    first = entry.node.body[0]
+    empty = filled("type(_0)()", altered(variable, ctx=ast.Load()))
+    reset: list[Any] = [ast.Assign([altered(variable, ctx=ast.Store())], empty)]
+    if isinstance(variable, ast.Name):
+        if variable.id not in entry.function.__code__.co_varnames:
+            # A `global` statement further down may not follow a use of the name.
+            target = filled(f"globals()[{variable.id!r}]")
+            empty = filled("type(_0)()", target)
+            reset = [ast.Assign([altered(target, ctx=ast.Store())], empty)]
+    return {first: [*reset, altered(first)]}
