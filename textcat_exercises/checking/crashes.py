@@ -13,10 +13,6 @@ from .code.program import Place, parsed
 from .values import cut
 
 MOST_FRAMES, MOST_OPERANDS = 3, 4
-MATRIX = (
-    " (as the sum of a sparse matrix is: it always has two axes, and its `*` and `**` are matrix "
-    "operations)"
-)
 
 
 def own_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -40,8 +36,8 @@ def wants_one_truth(error: BaseException, frame: FrameType) -> bool:
     return type(error) is ValueError and is_own and "truth value of an array" in str(error)
 
 
-def operands(frame: FrameType, place: Place) -> dict[str, str]:
-    """What the variables in the failing expression held, where that may explain the error."""
+def operands(frame: FrameType, place: Place) -> dict[str, Any]:
+    """The variables in the failing expression, where their values may explain the error."""
     names = [
         node
         for node in ast.walk(parsed(place.source))
@@ -51,28 +47,18 @@ def operands(frame: FrameType, place: Place) -> dict[str, str]:
     on_line = [node for node in names if node.lineno == place.line]
     if first == last == place.line and start is not None and end is not None:
         on_line = [node for node in on_line if start <= node.col_offset < end]
-    found = {
-        cut(node.id, 40): what
-        for node in sorted(on_line, key=lambda node: node.col_offset)
-        if node.id in frame.f_locals and (what := _described(frame.f_locals[node.id]))
-    }
-    kept = dict(list(found.items())[:MOST_OPERANDS])
-    matrices = [name for name in kept if type(frame.f_locals.get(name)) is np.matrix]
-    return kept | {name: kept[name] + MATRIX for name in matrices[:1]}
+    in_order = (node.id for node in sorted(on_line, key=lambda node: node.col_offset))
+    values = {name: frame.f_locals[name] for name in in_order if name in frame.f_locals}
+    return dict([pair for pair in values.items() if described(pair[1])][:MOST_OPERANDS])
 
 
-def _described(value: Any) -> str:
+def described(value: Any) -> str:
     kind = type(value)
     if kind is np.matrix:
         return f"an `np.matrix` of shape {value.shape}"
     if issubclass(kind, np.ndarray):
-        holding = {"b": " of True and False", "i": " of integers", "O": " of objects"}
-        of = holding.get(value.dtype.kind)
-        return (
-            f"an array{of}, with the shape {value.shape}"
-            if of
-            else f"an array of shape {value.shape}"
-        )
+        kinds = {"b": "a boolean", "i": "an integer", "O": "an object"}
+        return f"{kinds.get(value.dtype.kind, 'an')} array of shape {value.shape}"
     if issubclass(kind, sparse.spmatrix | sparse.sparray):
         return f"a sparse matrix of shape {value.shape}"
     if kind in (list, tuple, dict, set):

@@ -12,6 +12,7 @@ from .feedback.array_trouble import array_trouble
 from .feedback.diagnosis import Diagnosis, Failure
 from .feedback.explanations import diagnose
 from .feedback.notebook_state import is_stub
+from .feedback.one_at_a_time import one_at_a_time
 from .feedback.small_input import small_failure
 from .feedback.wording import worded
 from .feedback.worked_example import Progress, progress, working
@@ -109,13 +110,12 @@ def _fault(
         bare = bare._replace(trial=small_failure(failure, bare))
         at_once(worded(failure, bare, Findings(failure.trials)))
     found = diagnose(failure)
-    findings = Findings(failure.trials, found.nearness, found.mistake)
+    so_far = progress(exercise, program, failure.trials)
+    findings = Findings(failure.trials, found.nearness, found.mistake, so_far.share)
     if findings.banned_call:
         return _not_allowed(exercise, found, findings)
     if found.is_final:
         return worded(failure, found, findings)
-    so_far = progress(exercise, program, failure.trials)
-    findings = findings._replace(way=so_far.share)
     if before_search and not before_search(result := worded(failure, found, findings)):
         return result
     return _with_search(failure, found, findings, so_far)
@@ -157,9 +157,11 @@ def _with_search(
         found = Diagnosis("", "", found.trial)
     if not found.mistake and not found.has_its_line and found.trial.seen.error is not TooSlow:
         found = array_trouble(failure, fix.changes if fix and fix.is_complete else None) or found
+    if not (fix or found.mistake or found.has_its_line) and found.nearness is Nearness.UNKNOWN:
+        found = one_at_a_time(failure) or found
 
     def is_mended(trial: Trial) -> bool:
-        return not fix or bool(fix.leaves) or search.passes(fix.changes, trial)
+        return not fix or search.passes(fix.changes, trial)
 
     found = found._replace(trial=small_failure(failure, found, is_mended))
     if fix or found.mistake or found.has_its_line:

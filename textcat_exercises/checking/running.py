@@ -38,6 +38,7 @@ class Attempt:
     """That line."""
     operands: dict[str, str] = field(default_factory=dict)
     """What the variables of the failing expression held."""
+    meets_a_matrix: bool = False
     wants_one_truth: bool = False
     """Whether an array stood where Python needs True or False."""
     undefined: str = ""
@@ -131,4 +132,6 @@ def _describe(error: BaseException, seen: Attempt) -> None:
     if line:
         seen.place = Place(line, source_of(frame.f_code, frame.f_globals))
     if seen.place and isinstance(error, Exception) and not seen.undefined:
-        seen.operands = crashes.operands(frame, seen.place)
+        values = crashes.operands(frame, seen.place)
+        seen.operands = {cut(name, 40): crashes.described(one) for name, one in values.items()}
+        seen.meets_a_matrix = np.matrix in map(type, values.values())

@@ -169,6 +169,11 @@ def run(
     return _settle_slow_ones(exercise, answer, by_best_convention(exercise, trials))
 
 
+def ordinary(trials: list[Trial]) -> list[Trial]:
+    """Those of the first kind."""
+    return [t for t in trials if t.case.kind == trials[0].case.kind and not t.case.patience]
+
+
 def was_stopped(trial: Trial) -> bool:
     return trial.seen.error is TooSlow and not trial.case.patience
 

@@ -223,6 +223,16 @@ def flat(value: Any) -> Any:
     return np.concatenate([np.zeros(0), *map(flat, parts)])
 
 
+def is_computed(result: Any, arguments: Any) -> bool:
+    """Whether it holds a number that is neither whole nor picked from the input.
+
+    Two such results don't agree by chance.
+    """
+    numbers = flat(result)
+    numbers = numbers[np.isfinite(numbers) & (numbers % 1 != 0)]
+    return not np.isin(numbers, flat(arguments)).all()
+
+
 def size(value: Any) -> int:
     """How much there is to read: numbers, words and other items."""
     if isinstance(value, str):

@@ -41,8 +41,12 @@ class Flow:
 
 
 def listed(lines: list[int]) -> str:
-    *others, last = lines
-    return f"lines {', '.join(map(str, others))} and {last}" if others else f"line {last}"
+    return f"{'lines' if lines[1:] else 'line'} {joined(list(map(str, lines)))}"
+
+
+def joined(words: list[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def is_written(name: ast.Name, unit: Unit) -> bool:

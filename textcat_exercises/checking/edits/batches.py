@@ -8,6 +8,7 @@ from collections import defaultdict
 from types import CodeType, SimpleNamespace
 from typing import Any
 
+from ..code.instrumenting import Changes
 from ..code.meter import Meter
 from ..code.program import Program
 from .edit import Edit, Rank
@@ -16,8 +17,12 @@ MOST_IN_A_BATCH = 30
 
 
 class Batches:
-    def __init__(self, program: Program, edits: list[Edit], meter: Meter) -> None:
-        self.program, self.meter = program, meter
+    """`base` holds changes that are made beside each of the edits."""
+
+    def __init__(
+        self, program: Program, edits: list[Edit], meter: Meter, base: Changes | None = None
+    ) -> None:
+        self.program, self.meter, self.base = program, meter, dict(base or {})
         groups = defaultdict(list)
         for edit in filter(_can_share, edits):
             (node,) = edit.changes
@@ -38,7 +43,7 @@ class Batches:
             if codes := self._compiled(batch):
                 switch = SimpleNamespace(**{f"n{n}": n == chosen for n in range(len(batch))})
                 return self.program.copy(self.meter, codes, __switch__=switch)
-        return self.program.metered(self.meter, edit.changes)
+        return self.program.metered(self.meter, {**self.base, **edit.changes})
 
     def _compiled(self, batch: list[Edit]) -> dict[int, CodeType] | None:
         if id(batch) not in self._codes:
@@ -48,7 +53,9 @@ class Batches:
                 test = ast.Attribute(ast.Name("__switch__", ast.Load()), f"n{number}", ast.Load())
                 chain = ast.IfExp(test, edit.changes[node], chain)
             try:
-                self._codes[id(batch)] = self.program.compiled(self.meter, {node: chain})
+                self._codes[id(batch)] = self.program.compiled(
+                    self.meter, self.base | {node: chain}
+                )
             except (SyntaxError, ValueError, TypeError):
                 # One of them is no valid Python. The others are compiled one by one.
                 self._codes[id(batch)] = None

@@ -1,4 +1,4 @@
-"""Recognising an edit that mends one of two faults, because what is left is a known mistake."""
+"""Known mistakes as landmarks: an edit that leads to one may have mended the other of two bugs."""
 
 from collections.abc import Iterator
 from typing import Any

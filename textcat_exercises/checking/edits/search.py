@@ -30,10 +30,10 @@ from ..trials import (
     result_of,
     tried,
 )
-from ..values import WrongForm, conform, flat
+from ..values import WrongForm, conform, flat, is_computed
 from . import LOSING, all_edits
 from .batches import Batches
-from .edit import About, Edit, Rank, sort_of
+from .edit import Edit, Rank, sort_of
 from .landmarks import Landmarks
 
 # Budgets are counted in the meter's steps. The `checks` benchmark shows the time they take.
@@ -55,8 +55,6 @@ class Fix(NamedTuple):
     """Whether every case passes with it. If not, some more do, and none is broken."""
     rivals: tuple[Edit, ...] = ()
     """Edits of other lines, each of which would do as well. The tests can't tell which is meant."""
-    leaves: Mistake | None = None
-    """The known mistake whose results the edited answer gives."""
 
     @property
     def recovers_a_result(self) -> bool:
@@ -115,7 +113,7 @@ class Search:
             return answer is not None and self._tried(answer, trial).is_faultless
 
     def changes_a_result(self, changes: Changes, trials: list[Trial]) -> bool:
-        """Whether a copy with these changes gives other results on a second call than one without."""
+        """Whether the second of two calls gives another result with these changes than without."""
         with without_side_effects():
             copies = [self.edited(some) for some in ({}, changes)]
             for trial in trials if all(copies) else ():
@@ -162,20 +160,19 @@ class Search:
         if only_single:
             return None
         promising.sort(key=lambda pair: (-pair[0], pair[1].rank))
-        halfway = self._to_a_known_mistake(results)
-        firsts = [*(fix.edits[0] for fix in halfway), *(edit for _, edit in promising)]
-        # Dropping code can make a mistake that was not there before.
-        halfway = [fix for fix in halfway if fix.edits[0].about is not About.EXTRA]
-        return (
-            self._pair(firsts[:MOST_FIRST_EDITS], edits)
-            or self._partial(promising)
-            or next(iter(halfway), None)
-        )
+        firsts = [*self._to_a_known_mistake(results), *(edit for _, edit in promising)]
+        return self._pair(firsts[:MOST_FIRST_EDITS], edits) or self._partial(promising)
 
-    def _to_a_known_mistake(self, results: list[tuple[Edit, Any]]) -> list[Fix]:
-        """For each known mistake that an edit leads to, the likeliest such edit."""
+    def _to_a_known_mistake(self, results: list[tuple[Edit, Any]]) -> list[Edit]:
+        """For each known mistake that an edit leads to, the likeliest such edit.
+
+        It may have mended one of two bugs, or have made the mistake. Only a pair can tell.
+        """
+        # Where a result is a choice among a few, some edit always leads to some mistake.
+        if not any(is_computed(trial.expected, trial.arguments) for trial in self.failing):
+            return []
         landmarks = Landmarks(self.exercise, self.failing[0])
-        found: dict[Mistake, Fix] = {}
+        found: dict[Mistake, Edit] = {}
         leads = (
             (edit, mistake, example)
             for edit, result in results
@@ -194,7 +191,7 @@ class Search:
                 agreements += 1
             else:
                 if agreements >= FEWEST_AGREEMENTS:
-                    found[mistake] = Fix((edit,), is_complete=False, leaves=mistake)
+                    found[mistake] = edit
         return list(found.values())
 
     def _rivals(self, found: Edit, untried: Iterable[Edit], reached: set[int]) -> tuple[Edit, ...]:
@@ -291,12 +288,20 @@ class Search:
             reached = self.meter.reached
             share = (STEPS_IN_ALL - self.meter.steps) / min(2, len(promising) - place)
             # One misunderstanding often needs two changes to its line.
-            near_first = sorted(edits, key=lambda edit: edit.place != first.place)
+            near_first = sorted(
+                (
+                    e
+                    for e in edits
+                    if e.rank <= Rank.RARE and e.changes.keys().isdisjoint(first.changes)
+                ),
+                key=lambda edit: edit.rank - (edit.place == first.place),
+            )
+            on_top = Batches(self.program, near_first, self.meter, first.changes)
             for second in self._within(self.meter.steps + share, near_first, reached):
-                if second.rank > Rank.RARE or second.changes.keys() & first.changes.keys():
-                    continue
                 fix = Fix((first, second))
-                if self.gives_right(self.edited(fix.changes), trial) and self.confirms(fix.changes):
+                if self.gives_right(self.edited(second, on_top), trial) and self.confirms(
+                    fix.changes
+                ):
                     return fix
         return None
 
@@ -313,10 +318,10 @@ class Search:
                 return Fix((edit,), is_complete=False)
         return None
 
-    def edited(self, changes: Changes | Edit) -> Any:
+    def edited(self, changes: Changes | Edit, batches: Batches | None = None) -> Any:
         try:
             if isinstance(changes, Edit):
-                return self.batches.edited(changes)
+                return (batches or self.batches).edited(changes)
             return self.program.metered(self.meter, changes)
         except Exception:
             # Many edits are no valid Python, such as a `break` outside its loop.

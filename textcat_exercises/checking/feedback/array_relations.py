@@ -29,7 +29,6 @@ def candidates(pairs: Pairs, nouns: Nouns) -> Iterator[Relation]:
         yield from _entry_by_entry(nouns)
         yield from _by_factors(pairs[0][1].ndim, nouns)
         yield from _one_slice(pairs[0][1].ndim, nouns)
-        yield from _one_sided()
 
 
 def _saying(words: str) -> Callable[[Any, Any], str]:
@@ -159,7 +158,7 @@ def _entry_by_entry(nouns: Nouns) -> Iterator[Relation]:
 
 
 def _unless_all_zero(words: str) -> Callable[[Any, Any], str]:
-    return lambda got, _: words if got.any() else ""
+    return lambda got, _: words if np.any(np.abs(got) > ABSOLUTE_TOLERANCE) else ""
 
 
 def _by_factors(axes: int, nouns: Nouns) -> Iterator[Relation]:
@@ -214,9 +213,3 @@ def _slice_at(index: tuple[Any, ...], where: str) -> Relation:
         return f"is right for {where}, but goes wrong elsewhere." if is_telling else ""
 
     return Relation("right in part", undo, words, is_whole=False)
-
-
-def _one_sided() -> Iterator[Relation]:
-    for name, bound in (("too high", np.minimum), ("too low", np.maximum)):
-        words = f"is {name} wherever it is wrong."
-        yield Relation(name, bound, _unless_all_zero(words), is_whole=False)

@@ -52,7 +52,7 @@ def _diagnosis(failure: Failure, trouble: Trouble, trial: Trial) -> Diagnosis:
 
 
 def _troubles(failure: Failure, trial: Trial, changes: Changes | None = None) -> list[Trouble]:
-    held = defaultdict(list)
+    held: dict[int, list[Any]] = defaultdict(list)
 
     def record(value: Any, node: int) -> Any:
         kind = type(value)

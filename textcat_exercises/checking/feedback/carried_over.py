@@ -10,6 +10,7 @@ from ..code.program import Program, Unit
 from ..edits.edit import altered, filled
 from ..edits.search import Search
 from ..points import Nearness
+from ..trials import ordinary
 from ..values import cut
 from .diagnosis import Diagnosis, Failure
 
@@ -28,20 +29,23 @@ def carried_over(failure: Failure) -> Diagnosis | None:
         search = Search(exercise, program, failure.trials)
         if not changes or not search.changes_a_result(changes, failure.failed[:INPUTS_COMPARED]):
             continue
-        is_all = search.confirms(changes)
         advice = (
             f"`{cut(ast.unparse(variable), 60)}` lives on between calls, so each call starts with "
             f"what the last one left in it. {reason}"
         )
-        if is_all:
+        nearness = Nearness.UNKNOWN
+        if search.confirms(changes):
             advice += " If it starts afresh each time, every case passes."
+            nearness = Nearness.ONE_CHANGE
+        elif all(search.passes(changes, trial) for trial in ordinary(failure.trials)):
+            nearness = Nearness.KNOWN_WAY
         return Diagnosis(
             "default value shared" if reason == DEFAULT else "state carried over",
             advice,
             failure.trial,
             unit.place(variable),
             is_final=True,
-            nearness=Nearness.ONE_CHANGE if is_all else Nearness.UNKNOWN,
+            nearness=nearness,
             blames_the_input=False,
         )
     return None
@@ -57,7 +61,8 @@ def _lasting_variables(program: Program) -> Iterator[tuple[Unit, Any, str]]:
         for node in unit.nodes:
             if not isinstance(node, ast.Name) or not is_written(node, unit):
                 continue
-            variable, parent = node, unit.parents[node]
+            variable: ast.expr = node
+            parent = unit.parents[node]
             is_owner = node.id == "self" or isinstance(program.globals.get(node.id), type)
             if is_owner and isinstance(parent, ast.Attribute):
                 variable, reason = parent, ATTRIBUTE.format(code.co_name)
@@ -84,13 +89,9 @@ def _emptying(entry: Unit, variable: Any) -> Changes:
     """The entry, with the variable set to an empty value of its own type before all else."""
     if not isinstance(entry.node.body, list):
         return {}
-    first = entry.node.body[0]
+    if isinstance(variable, ast.Name) and variable.id not in entry.function.__code__.co_varnames:
+        # Not by its name, which may not be used ahead of a `global` statement.
+        variable = filled(f"globals()[{variable.id!r}]")
     empty = filled("type(_0)()", altered(variable, ctx=ast.Load()))
-    reset: list[Any] = [ast.Assign([altered(variable, ctx=ast.Store())], empty)]
-    if isinstance(variable, ast.Name):
-        if variable.id not in entry.function.__code__.co_varnames:
-            # A `global` statement further down may not follow a use of the name.
-            target = filled(f"globals()[{variable.id!r}]")
-            empty = filled("type(_0)()", target)
-            reset = [ast.Assign([altered(target, ctx=ast.Store())], empty)]
-    return {first: [*reset, altered(first)]}
+    first = entry.node.body[0]
+    return {first: [ast.Assign([altered(variable, ctx=ast.Store())], empty), altered(first)]}

@@ -8,7 +8,8 @@ from .diagnosis import Diagnosis, Failure, smallest
 
 ONLY_DENSE = (
     "It works on a dense array, but the matrix here is sparse. A sparse matrix has no `len`, its "
-    "`*` is a matrix product, its sums stay two-dimensional, and most NumPy functions can't read it."
+    "`*` is a matrix product, its sums stay two-dimensional, and most NumPy functions cannot "
+    "read it."
 )
 
 

@@ -10,7 +10,7 @@ from ..exercise import Exercise, Function, Mistake
 from ..points import Nearness
 from ..running import Attempt
 from ..trials import Trial, is_right, ran_out, result_of, tried, unstructured, was_stopped
-from ..values import flat
+from ..values import flat, is_computed
 from .diagnosis import Diagnosis, Failure, smallest
 from .relations import related_result
 
@@ -52,7 +52,7 @@ def known_by_a_symptom(failure: Failure) -> Diagnosis | None:
         ):
             # Values in the wrong places look like many a grave mistake, a leak among them.
             related = related_result(failure) if mistake.central else None
-            if related and related.nearness is Nearness.KNOWN_WAY:
+            if related and related.name == "permuted":
                 return related
             return Diagnosis(mistake.name, mistake.message, smallest(failed), mistake=mistake)
     return None
@@ -99,7 +99,9 @@ def _likeliest(exercise: Exercise, answer: Function, shown: Evidence) -> Evidenc
 
 
 def _are_exact(same: list[Trial]) -> bool:
-    return sum(map(_is_computed, same)) >= FEWEST_EXACT_AGREEMENTS
+    return (
+        sum(is_computed(trial.actual, trial.arguments) for trial in same) >= FEWEST_EXACT_AGREEMENTS
+    )
 
 
 def _by_symptom(mistake: Mistake, answer: Function, failed: list[Trial]) -> bool:
@@ -118,31 +120,31 @@ def _explained(
     exercise: Exercise, example: Function, trials: list[Trial], fewest: int
 ) -> list[Trial]:
     failed = [trial for trial in trials if not trial.passed]
-    same, misses = [], []
+    same, misses = [], 0
     for trial in failed:
         value = result_of(exercise, example, trial)
         if _agrees(exercise, value, trial):
             same.append(trial)
-        elif value is not None or not trial.seen.error:
-            misses.append(trial)
-        if len(misses) > 1 and not same:
+        elif not _is_undefined(value) or not (trial.seen.error or _are_exact(same)):
+            misses += 1
+        if 2 * misses > len(failed) or (misses > 1 and not same):
             return []
-    # With a second bug or a guard of its own, the answer parts from the example on special cases.
-    # What counts is the first kind of input that it fails.
-    if _are_exact(same) and not any(t.case.kind == failed[0].case.kind for t in misses):
-        return same
+    # With a second bug, the answer parts from the example on some special cases.
     is_only_large = all(trial.case.patience for trial in failed)
-    if 2 * len(misses) > len(failed):
-        return []
     if not _are_exact(same) and (misses or (len(same) < fewest and not is_only_large)):
         return []
     # Where the answer is right, an example of its mistake must not go wrong either.
     for trial in (trial for trial in trials if trial.passed and trial.actual is not None):
         value = result_of(exercise, example, trial)
-        is_alike = _agrees(exercise, value, trial)
+        is_alike = _agrees(exercise, value, trial) or (_is_undefined(value) and _are_exact(same))
         if not is_alike and not is_right(exercise, replace(trial, seen=Attempt(value))):
             return []
     return same
+
+
+def _is_undefined(value: Any) -> bool:
+    """An example may lack the guard that the student has for a special case."""
+    return value is None or not np.isfinite(flat(value)).all()
 
 
 def _agrees(exercise: Exercise, value: Any, trial: Trial) -> bool:
@@ -154,10 +156,3 @@ def _agrees(exercise: Exercise, value: Any, trial: Trial) -> bool:
         )
     except (TypeError, ValueError):
         return False
-
-
-def _is_computed(trial: Trial) -> bool:
-    """Whether the result holds a number that is neither whole nor picked from the input."""
-    numbers = flat(trial.actual)
-    numbers = numbers[np.isfinite(numbers) & (numbers % 1 != 0)]
-    return not np.isin(numbers, flat(trial.arguments)).all()

@@ -118,8 +118,7 @@ def _arrays(trial: Trial, part: int | None) -> tuple[Any, Any] | None:
 def _holds(exercise: Exercise, trial: Trial, part: int | None, relation: Relation) -> bool:
     """Whether undoing it gives a result that the exercise accepts."""
     pair, template = _arrays(trial, part), _of(trial.expected, part)
-    undone = relation.undo(*pair) if pair else None
-    if undone is None or np.shape(undone) != np.shape(pair and pair[1]):
+    if not pair or (undone := relation.undo(*pair)) is None or undone.shape != pair[1].shape:
         return False
     # Whole numbers must come out whole.
     undone = np.where(np.abs(undone - np.round(undone)) < 1e-9, np.round(undone), undone)

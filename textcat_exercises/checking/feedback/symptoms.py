@@ -21,12 +21,13 @@ def array_as_condition(failure: Failure) -> Diagnosis | None:
     seen = failure.trial.seen
     if not seen.wants_one_truth or not seen.place:
         return None
+    sentence = f"Line {seen.place.line} {ONE_TRUTH}"
     return Diagnosis(
         "an array as a condition",
         "",
         failure.trial,
         seen.place,
-        on=lambda t: f"Line {seen.place.line} {ONE_TRUTH}" if t.seen.wants_one_truth else "",
+        on=lambda trial: sentence if trial.seen.wants_one_truth else "",
         has_its_line=True,
     )
 

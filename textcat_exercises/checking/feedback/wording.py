@@ -6,10 +6,11 @@ Each sentence states what was seen or tried. None guesses at what the student me
 import ast
 from dataclasses import replace
 
-from ..code.flow import listed
+from ..code.flow import joined, listed
 from ..code.program import Place, Program
 from ..edits.edit import About, Edit
 from ..edits.search import Fix
+from ..exercise import Exercise
 from ..guards import TooSlow
 from ..parts import is_part_right, part_name, right_parts
 from ..points import Findings, points, shares_by_kind
@@ -20,14 +21,20 @@ from .diagnosis import Diagnosis, Failure
 from .symptoms import unread_parameters
 from .worked_example import Working
 
-# What a change of a whole statement does. Any other change is described by the code that it touches.
+# What a change of a whole statement does.
 DOES = {
     About.LEVEL: "It puts code into or out of a loop or a branch.",
     About.POSITION: "It changes the order in which lines run.",
     About.UPDATE: "It changes what becomes of the variable's earlier value.",
     About.DISCARDED: "It changes what becomes of the line's result.",
 }
+# These replace a piece of the line, which can be named. Others could as well be made around it.
+REPLACING = (About.OPERATOR, About.COMPARISON, About.FUNCTION, About.VARIABLE, About.INDEX)
 LONGEST_FRAGMENT = 60
+MATRIX = (
+    "An `np.matrix`, as a sparse matrix's `sum` gives, always has two axes, and its `*` and `**` "
+    "are matrix operations."
+)
 
 
 def worded(
@@ -44,7 +51,7 @@ def worded(
     advice = [
         "" if found.mistake else _right_parts(failure, trial),
         found.words,
-        _operands(trial) if found.blames_the_input else "",
+        _operands(exercise, trial) if found.blames_the_input and not found.mistake else "",
         working.sentence,
         "" if fix or found.mistake or found.is_final else unread_parameters(program),
         _pointer(program, fix, is_named=bool(found.mistake)) if fix else "",
@@ -92,16 +99,16 @@ def _right_parts(failure: Failure, trial: Trial) -> str:
     exercise = failure.exercise
     parts = right_parts(exercise, failure.trials) if failure.failed else []
     names = [part_name(exercise, part) for part in parts if is_part_right(exercise, trial, part)]
-    return f"Your {' and '.join(names)} {'are' if names[1:] else 'is'} right." if names else ""
+    return f"Your {joined(names)} {'are' if names[1:] else 'is'} right." if names else ""
 
 
-def _operands(trial: Trial) -> str:
+def _operands(exercise: Exercise, trial: Trial) -> str:
     seen = trial.seen
-    if not seen.operands or not seen.place or seen.error is TooSlow:
+    if not seen.operands or not seen.place or seen.raised_in in exercise.earlier:
         return ""
-    *others, last = (f"`{name}` is {what}" for name, what in seen.operands.items())
-    facts = f"{', '.join(others)}, and {last}" if others else last
-    return f"Where line {seen.place.line} stops, {facts}."
+    facts = joined([f"`{name}` is {what}" for name, what in seen.operands.items()])
+    note = f" {MATRIX}" if seen.meets_a_matrix else ""
+    return f"Where line {seen.place.line} stops, {facts}.{note}"
 
 
 def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
@@ -110,11 +117,6 @@ def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
     if len(fix.edits) > 1:
         return f"Two small changes, to {where}, make every case pass."
     (edit,) = fix.edits
-    if fix.leaves:
-        return (
-            f"There are two faults. A small change to {where} leaves only this one: "
-            f"{fix.leaves.message}"
-        )
     if fix.is_complete:
         sentences = [f"One small change to {where} makes every case pass."]
     else:
@@ -132,9 +134,12 @@ def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
 def _touched(edit: Edit) -> str:
     """The part of the line, where that says more than the line does."""
     is_whole = isinstance(edit.unit.parents[edit.node], ast.stmt)
-    if not isinstance(edit.node, ast.expr) or is_whole or len(edit.changes) > 1:
+    is_piece = isinstance(edit.node, ast.expr) and not is_whole and len(edit.changes) == 1
+    if not is_piece or edit.about not in REPLACING or isinstance(edit.node, ast.Constant):
         return ""
-    node = edit.unit.parents[edit.node] if isinstance(edit.node, ast.Slice) else edit.node
+    node: ast.AST = edit.node
+    while isinstance(node, ast.Slice | ast.Tuple):
+        node = edit.unit.parents[node]
     text = ast.get_source_segment(edit.unit.source, node) or ""
     is_short = 0 < len(text) <= LONGEST_FRAGMENT and not {"\n", "`"} & set(text)
     return f"It is a change to `{cut(text)}`." if is_short else ""

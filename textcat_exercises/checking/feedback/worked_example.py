@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..code.flow import joined
 from ..code.meter import SPARSE
 from ..code.program import Place, Program, Unit
 from ..code.watched_run import watched
 from ..exercise import ByConvention, Exercise
 from ..running import fresh
-from ..trials import Trial
+from ..trials import Trial, ordinary
 from ..values import flat, show
 
 # Small counts turn up by chance on one tiny input, so the values are looked for on several.
@@ -39,9 +40,8 @@ class Working(NamedTuple):
 
 def progress(exercise: Exercise, program: Program, trials: list[Trial]) -> Progress:
     """Measured on the largest ordinary inputs, whichever of them the answer fails."""
-    ordinary = [t for t in trials if t.case.kind == trials[0].case.kind and not t.case.patience]
     met: dict[str, set[int]] = {}
-    compared = sorted(ordinary, key=lambda trial: -trial.size)[:INPUTS_COMPARED]
+    compared = sorted(ordinary(trials), key=lambda trial: -trial.size)[:INPUTS_COMPARED]
     for trial in compared if exercise.steps and program.units else ():
         held = _held(exercise, program, trial)
         for name, value in _steps(exercise, trial).items():
@@ -62,7 +62,8 @@ def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress
         f"✓ {name}" if name in right else name: show(_readings(value, convention)[0])
         for name, value in steps.items()
     }
-    sentence = f"Your code computes {_listed(right)}, ticked below." if right else ""
+    ticked = [f"“{name}”" for name in right]
+    sentence = f"Your code computes {joined(ticked)}, ticked below." if right else ""
     for name in (name for name in steps if not holders[name] and not so_far.met.get(name)):
         found = _variable_for(name, program)
         # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
@@ -77,11 +78,6 @@ def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress
                 )
                 return Working(shown, sentence.strip(), unit.place(variable))
     return Working(shown, sentence)
-
-
-def _listed(names: list[str]) -> str:
-    *others, last = (f"“{name}”" for name in names)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _steps(exercise: Exercise, trial: Trial) -> dict[str, Any]:
@@ -112,7 +108,7 @@ def _value_of(unit: Unit, variable: ast.Name) -> ast.AST | None:
 
 def _held(exercise: Exercise, program: Program, trial: Trial) -> dict[int, list[Any]]:
     """For each expression of the code, the numbers that it held each time."""
-    found = defaultdict(list)
+    found: dict[int, list[Any]] = defaultdict(list)
 
     def collect(value: Any, node: int) -> Any:
         kind = type(value)

@@ -13,7 +13,7 @@ from numpy.random import Generator
 
 from ... import reference
 from ...checking import Case, Exercise, Mistake, Nouns, Probe
-from ...checking.exercise import Arguments, Function
+from ...checking.exercise import Arguments, ByConvention, Function
 from ...checking.values import dense
 from ...reference.arrays import Array, Matrix
 from ...reference.latent import unit_rows
@@ -96,6 +96,23 @@ def _tfidf(counts: Array, known: Array, smoothing: int = 1, is_damped: bool = Tr
     )
     damped = np.log(np.maximum(counts, 1)) + (counts > 0)
     return unit_rows((damped if is_damped else counts) * idf)
+
+
+WEIGHTINGS: dict[str, Weighting] = {
+    "ltc weights": _ltc,
+    "scikit-learn's tf-idf, a close relative of ltc": _tfidf,
+    "scikit-learn's tf-idf without smoothing": partial(_tfidf, smoothing=0),
+}
+
+
+def _weighting_steps(train_texts: list[str], _: Array, new_texts: list[str], __: float) -> Any:
+    train, new = _counted(train_texts, new_texts)
+    return {
+        f"the {which} texts' weights": ByConvention(
+            {name: weigh(counts, train) for name, weigh in WEIGHTINGS.items()}
+        )
+        for which, counts in (("training", train), ("new", new))
+    }
 
 
 def _counted(train_texts: Sequence[str], new_texts: Sequence[str]) -> tuple[Array, Array]:
@@ -213,11 +230,8 @@ EXERCISE = Exercise(
     ],
     accepts=lambda actual, expected, *_: _alike(actual, expected),
     resembles=_alike,
-    alternatives=lambda *_: {
-        "ltc weights": _pipeline(),
-        "scikit-learn's tf-idf, a close relative of ltc": _pipeline(_tfidf),
-        "scikit-learn's tf-idf without smoothing": _pipeline(partial(_tfidf, smoothing=0)),
-    },
+    steps=_weighting_steps,
+    alternatives=lambda *_: {name: _pipeline(weigh) for name, weigh in WEIGHTINGS.items()},
     probe=Probe(_many_texts, scale=300, seconds=90),
     mistakes=[
         Mistake(
