@@ -6,9 +6,9 @@ from types import FrameType
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from .code.copying import is_students
+from .code.meter import SPARSE
 from .code.program import Place, parsed
 from .values import cut
 
@@ -38,17 +38,22 @@ def wants_one_truth(error: BaseException, frame: FrameType) -> bool:
 
 def operands(frame: FrameType, place: Place) -> dict[str, Any]:
     """The variables in the failing expression, where their values may explain the error."""
-    names = [
-        node
-        for node in ast.walk(parsed(place.source))
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    ]
+    nodes = list(ast.walk(parsed(place.source)))
+    names = [node for node in nodes if isinstance(node, ast.Name) and type(node.ctx) is ast.Load]
+    with_stored_values = {
+        n.value for n in nodes if isinstance(n, ast.Attribute) and n.attr == "data"
+    }
     first, last, start, end = list(frame.f_code.co_positions())[frame.f_lasti // 2]
     on_line = [node for node in names if node.lineno == place.line]
     if first == last == place.line and start is not None and end is not None:
         on_line = [node for node in on_line if start <= node.col_offset < end]
-    in_order = (node.id for node in sorted(on_line, key=lambda node: node.col_offset))
-    values = {name: frame.f_locals[name] for name in in_order if name in frame.f_locals}
+    values = {}
+    for node in sorted(on_line, key=lambda node: node.col_offset):
+        if node.id in frame.f_locals:
+            name, value = node.id, frame.f_locals[node.id]
+            if issubclass(type(value), SPARSE) and node in with_stored_values:
+                name, value = f"{name}.data", getattr(value, "data", None)
+            values[name] = value
     return dict([pair for pair in values.items() if described(pair[1])][:MOST_OPERANDS])
 
 
@@ -59,7 +64,7 @@ def described(value: Any) -> str:
     if issubclass(kind, np.ndarray):
         kinds = {"b": "a boolean", "i": "an integer", "O": "an object"}
         return f"{kinds.get(value.dtype.kind, 'an')} array of shape {value.shape}"
-    if issubclass(kind, sparse.spmatrix | sparse.sparray):
+    if issubclass(kind, SPARSE):
         return f"a sparse matrix of shape {value.shape}"
     if kind in (list, tuple, dict, set):
         return f"a {kind.__name__} of length {len(value)}"

@@ -38,6 +38,7 @@ ALLOCATORS = (
 SLOW_IN_NUMPY = {id(f) for f in (np.percentile, np.quantile, np.median, np.isin)}
 DECOMPOSITIONS = ("svd", "svds", "eig", "eigh", "eigs", "eigsh", "pinv", "lstsq")
 SILENCED = {id(function): Inert() for function in (print, time.sleep)}
+RANDOM = (np.random.Generator, np.random.RandomState)
 DISPLAYING = "IPython.core.display_functions"
 
 
@@ -166,6 +167,8 @@ class Meter:
             return Inert()
         if "linalg" in module and getattr(function, "__name__", "") in DECOMPOSITIONS:
             return functools.partial(self._decompose, function)
+        if type(getattr(function, "__self__", None)) in RANDOM:
+            return functools.partial(self._draw, function)
         if steps := _cost_in_library(function):
             return functools.partial(self._costly, steps, function)
         if module.startswith("numpy"):
@@ -202,6 +205,14 @@ class Meter:
             entries = math.prod(numbers) ** (2 if function in (np.eye, np.identity) else 1)
             if entries > self.most_entries:
                 self._stop()
+        return function(*arguments, **named)
+
+    def _draw(self, function: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+        """An array in the place of `size` is read as a shape, whose product can be huge."""
+        self.steps += NUMPY_CALL_STEPS
+        shapes = [a for a in arguments[1:] if np.ndim(a)] + [named.get("size")]
+        for shape in (shape for shape in shapes if shape is not None):
+            self._hold(np.prod(np.abs(shape), dtype=float))
         return function(*arguments, **named)
 
     def _counted(self, endless: Callable[..., Any], *arguments: Any, **named: Any) -> Any:

@@ -81,7 +81,7 @@ def _to_length(got: Any, wanted: Any) -> Any:
 
 def _of_length(nouns: Nouns) -> Callable[[Any, Any], str]:
     def words(got: Any, wanted: Any) -> str:
-        lengths = f"has {len(got)} where {len(wanted)} are expected"
+        lengths = f"has {len(got)} where it should have {len(wanted)}"
         return f"starts with the right {nouns.entries}, but {lengths}." if len(got) else ""
 
     return words

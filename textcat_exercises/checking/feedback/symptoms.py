@@ -15,13 +15,21 @@ ONE_TRUTH = (
     "needs one True or False, but gets a whole array. `if`, `and`, `or`, `max` and `min` cannot "
     "decide entry by entry. `np.where`, `&`, `|`, `np.maximum` and `np.minimum` can."
 )
+CHAINED = (
+    "is not read as it looks: `&` and `|` are computed before a comparison. Put each comparison in "
+    "parentheses of its own."
+)
 
 
 def array_as_condition(failure: Failure) -> Diagnosis | None:
     seen = failure.trial.seen
     if not seen.wants_one_truth or not seen.place:
         return None
-    sentence = f"Line {seen.place.line} {ONE_TRUTH}"
+    is_chained = any(
+        unit.place(node) == seen.place and len(node.ops) > 1 and _has_bitwise_middle(node)
+        for unit, node in failure.program.nodes(ast.Compare)
+    )
+    sentence = f"Line {seen.place.line} {CHAINED if is_chained else ONE_TRUTH}"
     return Diagnosis(
         "an array as a condition",
         "",
@@ -30,6 +38,10 @@ def array_as_condition(failure: Failure) -> Diagnosis | None:
         on=lambda trial: sentence if trial.seen.wants_one_truth else "",
         has_its_line=True,
     )
+
+
+def _has_bitwise_middle(comparison: ast.Compare) -> bool:
+    return isinstance(getattr(comparison.comparators[0], "op", None), ast.BitAnd | ast.BitOr)
 
 
 def no_readable_result(failure: Failure) -> Diagnosis | None:
@@ -42,6 +54,11 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
             "it asks for too much, or a line before it computes something else than you meant."
         )
         return Diagnosis("own assert failed", advice, trial)
+    if name := trial.seen.undefined:
+        advice = (
+            f"`{cut(name, 60)}` is not defined: nothing that has run so far sets or imports it."
+        )
+        return Diagnosis("undefined name", advice, trial)
     if trial.seen.error:
         return Diagnosis("", "", trial)
     own = (
@@ -126,8 +143,21 @@ def _shaped(value: object) -> str:
 
 
 def unread_parameters(program: Program) -> str:
-    for unit in (unit for unit in program.units if unit.function is program.answer):
-        read = {node.id for node in ast.walk(unit.node) if isinstance(node, ast.Name)}
-        if unread := [f"`{cut(a.arg, 60)}`" for a in unit.node.args.args if a.arg not in read]:
-            return f"Your code never uses {' or '.join(unread)}."
+    """Of the answer itself or of its methods. Asking only for a length is not using the values."""
+    members = vars(program.answer).values() if isinstance(program.answer, type) else ()
+    for unit in program.units:
+        if not any(unit.function is own for own in (program.answer, *members)):
+            continue
+        names = [node for node in unit.nodes if isinstance(node, ast.Name)]
+        read = {"self", *(node.id for node in names)}
+        used = {"self", *(node.id for node in names if not _is_measured(unit.parents[node]))}
+        subject = f"Your `{unit.function.__name__}`" if members else "Your code"
+        for verb, known in (("never uses", read), ("uses only the size of", used)):
+            if left := [f"`{cut(a.arg, 60)}`" for a in unit.node.args.args if a.arg not in known]:
+                return f"{subject} {verb} {' or '.join(left)}."
     return ""
+
+
+def _is_measured(use: ast.AST) -> bool:
+    is_length = getattr(getattr(use, "func", None), "id", "") == "len"
+    return is_length or getattr(use, "attr", "") in ("shape", "size")

@@ -64,7 +64,8 @@ def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress
     }
     ticked = [f"“{name}”" for name in right]
     sentence = f"Your code computes {joined(ticked)}, ticked below." if right else ""
-    for name in (name for name in steps if not holders[name] and not so_far.met.get(name)):
+    left = [name for name in steps if not holders[name] and not so_far.met.get(name)]
+    for name in left:
         found = _variable_for(name, program)
         # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
         is_meant = len(name) > 1 or any(len(n) == 1 and _variable_for(n, program) for n in right)
@@ -77,6 +78,8 @@ def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress
                     "worked out there."
                 )
                 return Working(shown, sentence.strip(), unit.place(variable))
+    if right and left and left[0] == next(name for name in steps if name not in right):
+        sentence += f" The first step without a tick is “{left[0]}”."
     return Working(shown, sentence)
 
 

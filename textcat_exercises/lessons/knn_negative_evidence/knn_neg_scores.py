@@ -115,6 +115,12 @@ EXERCISE = Exercise(
             BY_RANK,
             lambda i, s, Y, p: reference.knn_neg_scores(ranks(i), s, Y, p),
         ),
+        Mistake(
+            "a flat vote against",
+            "A neighbour without the category takes off a whole 1 in your sum. Its weight is −1, "
+            "and that multiplies its similarity to the power p.",
+            lambda i, s, Y, p: reference.knn_scores(i, s**p, Y) - _against(i, np.ones_like(s), Y),
+        ),
     ],
     hints=[
         "Two things change from Equation 1: the weight of a neighbour, and the value of a 0 in Y.",

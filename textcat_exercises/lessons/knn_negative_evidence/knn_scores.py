@@ -59,9 +59,10 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "sums multiplied",
-            "You multiply the total similarity by the number of votes. Each vote must be weighed "
-            "by its own neighbour's similarity, before the sum.",
+            "You multiply the total or the mean similarity by the number of votes. Each vote must "
+            "be weighed by its own neighbour's similarity, before the sum.",
             lambda i, s, Y: s.sum(axis=1, keepdims=True) * Y[i].sum(axis=1),
+            lambda i, s, Y: s.mean(axis=1, keepdims=True) * Y[i].sum(axis=1),
         ),
         Mistake(
             "negative evidence too early",

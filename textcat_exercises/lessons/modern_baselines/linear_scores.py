@@ -165,6 +165,10 @@ def _without_intercept(train: Matrix, Y: Array, new: Array, C: float) -> Array:
     return scores[:-1] - scores[-1] * Y.any(axis=0)
 
 
+def _on_first_labels(train: Array, Y: Array, new: Array, C: float) -> Array:
+    return _svm_scores(train, np.eye(Y.shape[1], dtype=int)[Y.argmax(axis=1)], new, C)
+
+
 def _each_weighting(**steps: Any) -> list[Function]:
     return [_pipeline(weigh, **steps) for weigh in (_ltc, _tfidf)]
 
@@ -328,6 +332,12 @@ EXERCISE = Exercise(
                 < SOLVER_ERROR
                 < np.ptp(trial.actual, axis=0).max()
             ),
+        ),
+        Mistake(
+            "one category a text",
+            "You train on just one category for each text. A text may have several, or none, so "
+            "each category needs an SVM of its own, fitted to its column of `Y_train`.",
+            *_each_weighting(classify=_on_first_labels),
         ),
         Mistake(
             "a row for each category",

@@ -110,8 +110,11 @@ def _whitened(train: Array, dimensions: int) -> Array:
 def _new_ones_disagree(_: Function, trial: Any) -> bool:
     """The training vectors are right, and the new ones have the cosines of their own SVD."""
     train, new = trial.actual
-    own = reference.lsa_vectors(trial.arguments[1], trial.arguments[1], trial.arguments[2])[0]
-    return _same_cosines([train], trial.expected[:1]) and _same_cosines([new], [own])
+    own = _lsa(scale=lambda rows: rows)(trial.arguments[1], *trial.arguments[1:])[0]
+    # A row that is lost on its own directions is rounding noise, scaled up.
+    kept = np.linalg.norm(own, axis=1) > COSINE_ERROR
+    is_own = _same_cosines([new[kept]], [unit_rows(own[kept])])
+    return is_own and _same_cosines([train], trial.expected[:1])
 
 
 EXERCISE = Exercise(

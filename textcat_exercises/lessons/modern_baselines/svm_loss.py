@@ -158,6 +158,18 @@ EXERCISE = Exercise(
             _loss(margins=lambda w, b, X, y: (2 * y - 1) * (X @ w + b)),
             symptom=lambda _, trial: trial.arguments[3].dtype.kind in "ub",
         ),
+        Mistake(
+            "one importance for all",
+            "Every document has the importance of the same class in your sum. Each has that of "
+            "its own class.",
+            _loss(importance=lambda y: len(y) / (2 * np.sum(y == 1))),
+        ),
+        Mistake(
+            "errors counted",
+            "You charge each wrong decision the same. The fine grows with how far the margin "
+            "falls short of 1, also on the right side.",
+            _loss(fines=lambda margins: margins <= 0),
+        ),
     ],
     hints=[
         "Build three vectors with one entry for each document: its margin, its fine and its "

@@ -86,6 +86,12 @@ EXERCISE = Exercise(
             lambda X, y: reference.contingency_table(X, y) + 1,
         ),
         only_ones(reference.contingency_table),
+        Mistake(
+            "absence not counted",
+            "Your counts of presence are right, but no document is ever counted as lacking a term. "
+            "A sparse matrix stores no zeros, so a walk over its entries never meets them.",
+            lambda X, y: reference.contingency_table(X, y) * [[0], [1]],
+        ),
     ],
     hints=[
         "Two of a term's four cells need counting. The other two follow from the sizes of the "

@@ -63,8 +63,16 @@ def _kl_steps(p: Array, q: Array) -> dict[str, Any]:
     }
 
 
+def _softened(constant: float, p: Array, q: Array) -> float:
+    return reference.kl_divergence(p + constant, q + constant)
+
+
 def _entropy(p: Array) -> float:
     return -reference.kl_divergence(p, np.ones_like(p))
+
+
+def _entropy_gap(p: Array, q: Array) -> float:
+    return _entropy(q) - _entropy(p) if q[p > 0].all() else np.inf
 
 
 EXERCISE = Exercise(
@@ -111,6 +119,7 @@ EXERCISE = Exercise(
             "Where q is 0 and p is not, the divergence really is infinite. Don't skip that "
             "outcome or soften it with a small constant.",
             lambda p, q: reference.kl_divergence(p[q > 0], q[q > 0]),
+            *(partial(_softened, 10.0**-digits) for digits in (8, 9, 10, 12)),
             symptom=lambda _, trial: (
                 trial.expected == np.inf
                 and trial.actual is not None
@@ -129,6 +138,7 @@ EXERCISE = Exercise(
             "come as often as p says, whatever q believes.",
             lambda p, q: _entropy(q) - _entropy(p),
             lambda p, q: _entropy(p) - _entropy(q),
+            _entropy_gap,
         ),
         Mistake(
             "inputs normalized",

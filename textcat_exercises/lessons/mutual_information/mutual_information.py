@@ -181,6 +181,15 @@ def _ranks_in_transform(answer: Any, _: Any) -> bool:
     return code is not None and "select_features" in code.co_names
 
 
+class _KeepsTheData(reference.MutualInformation):
+    def fit(self, X: Matrix, y: Array) -> Any:
+        self.X = X
+        return super().fit(X, y)
+
+    def transform(self, X: Matrix) -> Matrix:
+        return super().transform(self.X)
+
+
 EXERCISE = Exercise(
     reference=reference.MutualInformation,
     points=2,
@@ -249,6 +258,12 @@ EXERCISE = Exercise(
             _RanksAgain,
             symptom=_ranks_in_transform,
             central=True,
+        ),
+        Mistake(
+            "the training documents returned",
+            "`transform` returns columns of the documents that `fit` was given. Let `fit` remember "
+            "which columns are best, and take those from the matrix that `transform` gets.",
+            _KeepsTheData,
         ),
     ],
     hints=[

@@ -125,6 +125,19 @@ def _ranks_perfect_term_last(_: Any, trial: Any) -> bool:
     return len(set(values[~is_full])) == 1 and values[~is_full][0] <= 0 < values[is_full].min()
 
 
+def _between_classes(first: int, joint: Array, _: Array) -> Array:
+    within = joint / joint.sum(axis=1, keepdims=True)
+    return _shares(within[:, :, first], within[:, :, 1 - first])
+
+
+def _gain_where_present(added: int, X: Matrix, y: Array) -> dict[int, float]:
+    def doubt(counts: Array) -> Array:
+        shares = (counts + added) / np.sum(counts + added, axis=-1, keepdims=True)
+        return -_shares(shares, np.ones(1)).sum(axis=-1)
+
+    return dict(enumerate(doubt(np.bincount(y)) - doubt(reference.contingency_table(X, y)[:, 1])))
+
+
 EXERCISE = Exercise(
     reference=reference.select_features,
     points=4,
@@ -243,6 +256,19 @@ EXERCISE = Exercise(
                 for units in [np.log(2) ** np.reshape(in_nats, (2, 2))]
                 for example in _from_cells(partial(lambda u, *both: u * _shares(*both), units))
             ),
+        ),
+        Mistake(
+            "one class against the other",
+            "You compare the term's distribution in one class with that in the other. Mutual "
+            "information compares P(t, c) with P(t) · P(c), over all four cells.",
+            *_from_cells(partial(_between_classes, 0)),
+            *_from_cells(partial(_between_classes, 1)),
+        ),
+        Mistake(
+            "the doubt given presence only",
+            "You measure the doubt about the class only among the documents that have the term. "
+            "Those without it count too, and each group by its share of the documents.",
+            *(partial(_gain_where_present, added) for added in (0, 1)),
         ),
     ],
     hints=[

@@ -39,7 +39,7 @@ def _resampled(
     return np.array([average(Y_true[chosen], Y_pred[chosen]).f1 for chosen in rows])
 
 
-def _interval(differences: Callable[..., Array], levels: Any = (2.5, 97.5)) -> Callable[..., Array]:
+def _interval(differences: Callable[..., Any], levels: Any = (2.5, 97.5)) -> Callable[..., Array]:
     return lambda *arguments: np.percentile(differences(*arguments), levels)
 
 
@@ -55,6 +55,11 @@ def _large_comparison(rng: Generator) -> Arguments:
 def _few_resamples(rng: Generator, size: int) -> Arguments:
     labels = (samples.few_labels(rng, 3, 1 + size // 2) for _ in range(3))
     return *labels, np.sort(rng.integers(0, 3, (2 + (size > 0), 3)))
+
+
+def _around_the_mean(deviations: float, ddof: int, *arguments: Any) -> Array:
+    differences = _differences(*arguments)
+    return differences.mean() + np.array([-1, 1]) * deviations * differences.std(ddof=ddof)
 
 
 EXERCISE = Exercise(
@@ -148,6 +153,23 @@ EXERCISE = Exercise(
             _interval(lambda Y, a, b, rows: _differences(Y, a, b, [np.arange(len(Y))])),
             symptom=lambda _, trial: trial.actual is not None and close_on_one_scale(*trial.actual),
             central=True,
+        ),
+        Mistake(
+            "true labels not resampled",
+            "You compare resampled decisions with the true labels in their old order. Index "
+            "`Y_true` with the row of `samples` too.",
+            _interval(
+                lambda Y, a, b, rows: [
+                    reference.micro_average(Y, a[row]).f1 - reference.micro_average(Y, b[row]).f1
+                    for row in rows
+                ]
+            ),
+        ),
+        Mistake(
+            "mean and standard deviation",
+            "Your interval is the mean plus and minus some standard deviations. Take the 2.5th and "
+            "the 97.5th percentile of the differences themselves.",
+            *(partial(_around_the_mean, z, ddof) for z in (1.96, 2) for ddof in (0, 1)),
         ),
     ],
     hints=[

@@ -30,6 +30,12 @@ def _one_cell(X: Matrix, Y: Array) -> Array:
     return ratio((a - expected) ** 2, expected)
 
 
+def _one_large_table(X: Matrix, Y: Array) -> Array:
+    a = count_cells(X, Y)[0]
+    expected = ratio(np.outer(a.sum(axis=1), a.sum(axis=0)), a.sum())
+    return ratio((a - expected) ** 2, expected)
+
+
 EXERCISE = Exercise(
     reference=reference.chi_square,
     points=3,
@@ -59,6 +65,12 @@ EXERCISE = Exercise(
             "You compare the observed and the expected count in one cell only. χ² adds that up "
             "over all four.",
             _one_cell,
+        ),
+        Mistake(
+            "one table for all terms",
+            "You treat the counts of all terms and categories as one large table. Each pair of a "
+            "term and a category has a table of its own, with four cells that count documents.",
+            _one_large_table,
         ),
         Mistake(
             "Yates's correction",

@@ -118,6 +118,15 @@ def _on_occurrences(formula: Callable[..., Array], X: Matrix, Y: Array) -> Array
     return formula(n, n * both - with_term * in_category, marginals)
 
 
+def _summed_over_categories(
+    formula: Callable[..., Array], counts_labels: bool, X: Matrix, Y: Array
+) -> Array:
+    a, _, c, _ = count_cells(X, Y)
+    b, n = a.sum(axis=1, keepdims=True) - a, Y.sum() if counts_labels else len(Y)
+    d = n - a - b - c
+    return formula(n, a * d - b * c, (a + b) * (c + d) * (a + c) * (b + d))
+
+
 def shared_mistakes(formula: Callable[..., Array]) -> list[Mistake]:
     return [
         Mistake(
@@ -133,6 +142,12 @@ def shared_mistakes(formula: Callable[..., Array]) -> list[Mistake]:
             "Your D, the documents with neither the term nor the category, is too large. It is "
             "what is left after A, B and C: the four cells add up to all the documents.",
             *(from_cells(formula, in_d=cells) for cells in ((1, 1), (1, 0), (0, 1))),
+        ),
+        Mistake(
+            "one category a document",
+            "You count a term's documents by adding up over the categories. A document may have "
+            "several categories, or none, so count them in X itself.",
+            *(partial(_summed_over_categories, formula, d_too) for d_too in (False, True)),
         ),
         Mistake(
             "cells paired wrongly",

@@ -1,6 +1,7 @@
 """`select_terms`: the best terms, at an aggressivity."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -56,6 +57,11 @@ def _with_all_ties(scores: Array, aggressivity: float) -> Array:
 def _halves_exchanged(scores: Array, aggressivity: float) -> Array:
     kept = reference.select_terms(scores, aggressivity)
     return np.roll(kept, len(kept) // 2) if len(scores) == MANY_TERMS else kept
+
+
+def _above(cut: Callable[[Array, float], float], scores: Array, aggressivity: float) -> Array:
+    passing = int(np.sum(scores >= cut(scores, aggressivity)))
+    return reference.select_terms(scores, 0)[: max(passing, 1)]
 
 
 EXERCISE = Exercise(
@@ -137,6 +143,13 @@ EXERCISE = Exercise(
             "sorted by id",
             "The right terms are there, but not in order of merit. List the best first.",
             lambda scores, a: np.sort(reference.select_terms(scores, a)),
+        ),
+        Mistake(
+            "aggressivity as a cut on the scores",
+            "You keep the terms whose scores pass a cut. The aggressivity is a share of the number "
+            "of terms: it says how many to drop, whatever their scores are.",
+            partial(_above, lambda scores, a: a),
+            partial(_above, lambda scores, a: a * scores.max()),
         ),
     ],
     hints=[

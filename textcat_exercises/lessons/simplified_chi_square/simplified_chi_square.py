@@ -8,6 +8,8 @@ from scipy import sparse
 from ... import reference
 from ...checking import Exercise, Mistake, Nouns
 from ...checking.exercise import Arguments
+from ...reference.arrays import Array, Matrix
+from ...reference.counting import count_cells, ratio
 from .. import samples
 from .four_cells import BY_HAND, CASES, PROBE, SIGN_LOST, cell_steps, from_cells, shared_mistakes
 
@@ -15,6 +17,11 @@ from .four_cells import BY_HAND, CASES, PROBE, SIGN_LOST, cell_steps, from_cells
 def _a_common_pair(rng: Generator) -> Arguments:
     X, Y = samples.many_labels(rng, 2)
     return sparse.csr_matrix(X), Y
+
+
+def _within_each_group(X: Matrix, Y: Array) -> Array:
+    a, b, c, d = count_cells(X, Y)
+    return ratio(a * d - b * c, (a + c) * (b + d))
 
 
 EXERCISE = Exercise(
@@ -55,6 +62,12 @@ EXERCISE = Exercise(
             from_cells(lambda n, cross, _: cross**2 / n**2),
             from_cells(lambda n, cross, _: cross**2),
             central=True,
+        ),
+        Mistake(
+            "conditional for joint probability",
+            "You divide each cell by the size of the category, or of the rest, which gives "
+            "P(t | c). The formula needs P(t, c): divide by the number of all documents.",
+            _within_each_group,
         ),
         *shared_mistakes(lambda n, cross, _: cross / n**2),
     ],

@@ -71,6 +71,13 @@ EXERCISE = Exercise(
             ),
             central=True,
         ),
+        Mistake(
+            "averaged over documents",
+            "You measure each document and average. Micro pools the counts of all documents and "
+            "categories first, and divides once.",
+            lambda truth, decisions: reference.macro_average(truth.T, decisions.T),
+            central=True,
+        ),
     ],
     hints=[
         "Three counts over the whole matrix are all that you need. True negatives are not among "

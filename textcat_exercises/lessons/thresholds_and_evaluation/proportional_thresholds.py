@@ -76,6 +76,18 @@ def _quota_steps(scores: Array, priors: Array) -> dict[str, Any]:
     }
 
 
+def _within_quota(is_most: bool, scores: Array, priors: Array) -> Array:
+    candidates = np.vstack([np.full(len(priors), np.inf), scores])
+    excess = (scores >= candidates[:, None]).sum(axis=1) - priors * len(scores)
+    if is_most:
+        return np.where(excess <= 1e-9, candidates, np.inf).min(axis=0)
+    return np.where(excess >= -1e-9, candidates, -np.inf).max(axis=0)
+
+
+def _nearest_score(scores: Array, values: Array) -> Array:
+    return scores[np.abs(scores - values).argmin(axis=0), np.arange(len(values))]
+
+
 EXERCISE = Exercise(
     reference=reference.proportional_thresholds,
     points=3,
@@ -134,13 +146,14 @@ EXERCISE = Exercise(
         Mistake(
             "off by one",
             "Your thresholds accept one document too many or too few. A score equal to τ is "
-            "accepted, the n-th highest stands at index n − 1, and the quota is not rounded down "
-            "or up.",
+            "accepted, and the n-th highest stands at index n − 1. The quota is no limit, and is "
+            "not rounded down or up: take the closest count, on either side of it.",
             _next_score_down,
             _nth_highest(lambda quotas: np.round(quotas) + 1),
             _nth_highest(lambda quotas: np.floor(quotas) + 1),
             _nth_highest(np.floor),
             _nth_highest(np.ceil),
+            *(partial(_within_quota, is_most) for is_most in (True, False)),
             lambda s, p: reference.proportional_thresholds(s, np.floor(p * len(s)) / len(s)),
         ),
         Mistake(
@@ -166,6 +179,19 @@ EXERCISE = Exercise(
             lambda scores, priors: scores.max(axis=1),
             symptom=lambda _, trial: np.shape(trial.actual)[:1] == trial.arguments[0].shape[:1],
             central=True,
+        ),
+        Mistake(
+            "an interpolated quantile",
+            "Your thresholds are quantiles, which lie between two scores and ignore ties. Try each "
+            "distinct score and +∞, and count how many documents each would accept.",
+            lambda scores, priors: np.quantile(scores, 1 - priors, axis=0).diagonal(),
+        ),
+        Mistake(
+            "a score compared with the quota",
+            "You look for the score that is nearest to the quota or the prior. It is the number of "
+            "documents that a threshold accepts which should be near the quota.",
+            lambda scores, priors: _nearest_score(scores, priors * len(scores)),
+            _nearest_score,
         ),
     ],
     hints=[

@@ -55,6 +55,18 @@ def _rocchio_steps(weights: Matrix, Y: Array, beta: float, gamma: float) -> dict
     }
 
 
+def _against(
+    negatives: Callable[[Array], Array], weights: Matrix, Y: Array, beta: float, gamma: float
+) -> Array:
+    inside, outside = (reference.rocchio_profiles(weights, m, 1, 0) for m in (Y, negatives(Y)))
+    return (beta * inside - gamma * outside).clip(0)
+
+
+def _against_other_means(weights: Matrix, Y: Array, beta: float, gamma: float) -> Array:
+    means = reference.rocchio_profiles(weights, Y, 1, 0)
+    return (beta * means - gamma * (means.sum(axis=0) - means) / max(len(means) - 1, 1)).clip(0)
+
+
 EXERCISE = Exercise(
     reference=reference.rocchio_profiles,
     points=2,
@@ -124,6 +136,14 @@ EXERCISE = Exercise(
             "profiles normalized",
             "You scale each profile to unit length. Leave it as it is.",
             _rocchio(finish=lambda p: ratio(p.clip(0), np.linalg.norm(p.clip(0), axis=1)[:, None])),
+        ),
+        Mistake(
+            "the other categories as the negatives",
+            "Your negatives come from the other categories. They are all the documents without "
+            "this category, each counted once, and those with no category too.",
+            _against_other_means,
+            partial(_against, lambda Y: (Y.sum(axis=1, keepdims=True) > Y) * 1),
+            partial(_against, lambda Y: Y.any(axis=1, keepdims=True) * (1 - Y)),
         ),
     ],
     hints=[

@@ -105,6 +105,11 @@ def _first_peak(scores: Array, Y: Array) -> float:
     return candidates[rising.argmax()] if len(f1) else np.inf
 
 
+def _mean_of_each(scores: Array, Y: Array) -> float:
+    each = np.array(list(map(reference.single_threshold, scores.T[:, :, None], Y.T[:, :, None])))
+    return float(each[each < np.inf].mean()) if (each < np.inf).any() else np.inf
+
+
 EXERCISE = Exercise(
     reference=reference.single_threshold,
     points=2,
@@ -193,6 +198,18 @@ EXERCISE = Exercise(
             "F1 for τ",
             "You return the best F1. Return the threshold that achieves it.",
             lambda scores, Y: _f1_by_candidate(scores, Y)[1].max(initial=0),
+        ),
+        Mistake(
+            "thresholds averaged",
+            "You tune a threshold for each category, and average them. This rule tries each "
+            "candidate on all categories at once, and keeps the one of the best micro-F1.",
+            _mean_of_each,
+        ),
+        Mistake(
+            "precision balanced with recall",
+            "Your τ is where precision and recall are closest. F1 can be higher elsewhere: compute "
+            "it for every candidate.",
+            _best_by(lambda scores, Y, tau: -np.ptp(reference.micro_average(Y, scores >= tau)[:2])),
         ),
     ],
     hints=[
