@@ -2,18 +2,18 @@
 
 import contextlib
 import secrets
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from .guards import ipython_shell
 from .result import Result
 
 
 @contextlib.contextmanager
 def first_look() -> Iterator[Callable[[Result], None] | None]:
     """A function that shows a result until the block ends; None outside a notebook."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    if shell is None or not hasattr(shell, "kernel"):
+    shell = ipython_shell()
+    if not hasattr(shell, "kernel"):
         yield None
         return
     # Taken now, since the shell has another one while a check holds back an answer's displays.

@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from time import sleep as _sleep
-from types import FrameType, FunctionType
+from types import FrameType, FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -51,23 +51,39 @@ def quiet() -> Iterator[Output]:
         contextlib.redirect_stderr(output),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
-        _displays_held_back(output),
+        _displays_held_back(),
         _new_figures_closed(),
     ):
         yield output
 
 
-@contextlib.contextmanager
-def _displays_held_back(output: Output) -> Iterator[None]:
-    if "IPython" not in sys.modules:
-        yield
-        return
-    from IPython.utils.capture import capture_output
+def ipython_shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
-    with capture_output(stdout=False, stderr=False) as captured:
+
+class _AsText:
+    """Stands in for IPython's publisher, so that `display` does no more than `print`."""
+
+    is_publishing = False
+
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+        print(data.get("text/plain", ""))
+
+    def clear_output(self, *_: Any, **__: Any) -> None:
+        pass
+
+    def set_parent(self, _: Any) -> None:
+        pass
+
+
+@contextlib.contextmanager
+def _displays_held_back() -> Iterator[None]:
+    shell = ipython_shell() or SimpleNamespace(display_pub=None)
+    publisher, shell.display_pub = shell.display_pub, _AsText()
+    try:
         yield
-    for shown in captured.outputs:
-        print(shown.data.get("text/plain", ""), file=output)
+    finally:
+        shell.display_pub = publisher
 
 
 @contextlib.contextmanager

@@ -32,7 +32,7 @@ class Section(NamedTuple):
         return title + "".join(map(side_by_side, _rows(self.blocks)))
 
 
-class Layout(NamedTuple):
+class Arrangement(NamedTuple):
     shown: list[Section]
     hidden: list[Section]
 
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
         return shown + (folded(bold(f"{FOLD}: {names}"), hidden) if hidden else "")
 
 
-def laid_out(prose: list[str], sections: list[Section]) -> Layout:
+def laid_out(prose: list[str], sections: list[Section]) -> Arrangement:
     """`prose` holds the paragraphs above the sections."""
     sections = [
         one._replace(blocks=blocks)
@@ -61,7 +61,7 @@ def laid_out(prose: list[str], sections: list[Section]) -> Layout:
         if height <= room:
             shown.append(section)
             room -= height
-    return Layout([s for s in sections if s in shown], [s for s in sections if s not in shown])
+    return Arrangement([s for s in sections if s in shown], [s for s in sections if s not in shown])
 
 
 def _lines(block: Block) -> list[str]:

@@ -17,7 +17,7 @@ from .for_experiments import fit_for_use
 from .guards import quiet
 from .judging import judge, status, unattempted
 from .result import Result
-from .trials import HOME_SEED, draw
+from .trials import HOME_SEED, draw, other_readings
 
 MISSING: Any = object()
 _UNSEEN_SEED = secrets.randbits(64)
@@ -42,8 +42,9 @@ def prepare_for_grading(names: Iterable[str], seed: int) -> None:
     with quiet():
         built_in = catalogue.built_in().exercises
         for name in built_in.keys() & set(names):
-            draw(built_in[name], seed)
-            draw(built_in[name], HOME_SEED)
+            for trials in filter(None, (draw(built_in[name], one) for one in (seed, HOME_SEED))):
+                # A lesson may remember what its other conventions give.
+                list(other_readings(built_in[name], trials))
 
 
 def check(name: str, answer: Any = MISSING, *, points: float | None = None) -> Result:

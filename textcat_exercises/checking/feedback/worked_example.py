@@ -18,7 +18,7 @@ from ..trials import Trial, ordinary
 from ..values import flat, show
 
 # Small counts turn up by chance on one tiny input, so the values are looked for on several.
-INPUTS_COMPARED = 4
+INPUTS_COMPARED = 3
 LARGEST_VALUE, MOST_VALUES_KEPT = 2000, 5000
 
 
@@ -39,9 +39,12 @@ class Working(NamedTuple):
 
 
 def progress(exercise: Exercise, program: Program, trials: list[Trial]) -> Progress:
-    """Measured on the largest ordinary inputs, whichever of them the answer fails."""
+    """On the largest ordinary inputs, and on one of another kind, in case a step is constant."""
     met: dict[str, set[int]] = {}
     compared = sorted(ordinary(trials), key=lambda trial: -trial.size)[:INPUTS_COMPARED]
+    compared += [t for t in trials if t.case.kind != trials[0].case.kind and not t.case.patience][
+        :1
+    ]
     for trial in compared if exercise.steps and program.units else ():
         held = _held(exercise, program, trial)
         for name, value in _steps(exercise, trial).items():

@@ -17,6 +17,7 @@ from .obstacles import Obstacle
 from .outcomes import obstacle_in, result_of
 from .readings import NotebookReading, is_untouched, readings
 from .supervisor import Supervisor
+from .worker import Order
 
 # Between readings with equal points, the later status tells the student more.
 TELLING = "not attempted", "crashed", "stopped", "not allowed", "wrong", "right"
@@ -48,9 +49,9 @@ class Runner:
         exercises = [exercise_of(test) for lesson in lessons for test in lesson.cells("test")]
         # Most notebooks need only their answers, and so never scikit-learn or Matplotlib.
         self._lean = Launcher([seed, exercises, [], user], limits, private)
-        self._full = Launcher(
-            [seed, exercises, sorted({*_imports(lessons)}), user], limits, private
-        )
+        cells = (c for one in lessons for c in one.template.cells if c.cell_type == "code")
+        modules = sorted(_imports(cell.source for cell in cells))
+        self._full = Launcher([seed, exercises, modules, user], limits, private)
 
     def __enter__(self) -> Self:
         self._lean.warm_up()
@@ -79,8 +80,9 @@ class Runner:
             return {name: _best_of(tests[name], tries[name], is_open(name)) for name in tests}
 
         def attempt(reading: NotebookReading, names: set[str]) -> dict[str, Result]:
-            launcher = self._full if reading.name == "whole" else self._lean
             orders = reading.only(names)
+            is_heavy = reading.name == "whole" and _imports_more(lesson, orders)
+            launcher = self._full if is_heavy else self._lean
             outcomes = Supervisor(launcher, self.limits, lesson.companions).run(orders)
             for place, outcome in outcomes.items():
                 result = result_of(tests[orders[place].test], outcome)
@@ -123,10 +125,17 @@ def _merit(one: Try) -> tuple[float, int, bool, bool]:
     return one.result.points, rank, not one.is_unsearched, one.reading.name == "whole"
 
 
-def _imports(lessons: Collection[Lesson]) -> Iterable[str]:
-    cells = (cell for one in lessons for cell in one.template.cells if cell.cell_type == "code")
-    for node in (node for cell in cells for node in as_python(cell.source)[1]):
+def _imports_more(lesson: Lesson, orders: list[Order]) -> bool:
+    """Than the graded cells do. Loading all of a lesson's libraries takes seconds."""
+    graded = (c.source for c in lesson.template.cells if role(c) and c.cell_type == "code")
+    return not _imports(order.source for order in orders) <= _imports(graded)
+
+
+def _imports(sources: Iterable[str]) -> set[str]:
+    modules = set()
+    for node in (node for source in sources for node in as_python(source)[1]):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
+            modules |= {alias.name for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
+            modules.add(node.module)
+    return modules

@@ -7,6 +7,7 @@ there, and clears up after it. So each worker is confined just as a spawned one 
 import contextlib
 import ctypes
 import fcntl
+import gc
 import json
 import os
 import select
@@ -32,6 +33,8 @@ libc = ctypes.CDLL(None, use_errno=True)
 def main(descriptor: int, *preparation: Any) -> None:
     shell, requests = worker.prepare(*preparation), socket.socket(fileno=descriptor)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    # A worker's collector would otherwise go through all that is loaded, and so copy its pages.
+    gc.freeze()
     while True:
         message, descriptors, *_ = socket.recv_fds(requests, 1_000_000, 1)
         if not message:
