@@ -1,73 +1,65 @@
-"""How often feedback finds the bug: python -m tests.benchmarks.feedback FOLDER [GLOB …]
+"""Feedback on answers whose bugs are known: python -m tests.benchmarks.feedback FOLDER [GLOB …]
 
-The folder holds one wrong answer a file, `<exercise>__<n>.py`: a student's cell, followed by the
-comments `# bug: <a sentence>` and `# lines: <the lines at fault>`. Every verdict is listed beside
-the true bug, since only a reader can tell whether a message misleads.
+The folder holds one answer a file, `<exercise>__<n>.py`: a student's cell, followed by the comments
+`# bug: <a sentence>`, `# lines: <the lines at fault>` and, if known, `# fair: <a percentage>`.
+All feedback is listed beside the true bug, since only a reader can tell whether it misleads.
 """
 
-import itertools
 import re
 import statistics
 import sys
 import time
 from pathlib import Path
 
-from tests.lessons.answers import SOURCES, load, run_cell
+from tests.lessons.answers import after_right_answers
 from tests.support.declared import EXERCISES
-from textcat_exercises import check
+from textcat_exercises.checking.judging import judge
 
-SET_UP = "import numpy as np\nfrom scipy import sparse\nfrom textcat_exercises import reference"
-MASTERS = load(SOURCES["masters"])
-# These describe the result, which is not yet naming the mistake.
-SYMPTOMS = {"broken property", "wrong shape", "wrong keys", "permuted", "fixed result"}
-SYMPTOMS |= {"constant factor", "NaN or infinity", "wrong kind of result", "parameter unused"}
+LABEL = r"(?m)^# (kind|fair|bug|lines): *(.*)\n?"
 
 
-def verdict(path):
-    name = path.stem.partition("__")[0]
-    text = path.read_text(encoding="utf-8")
-    cell, bug, lines = re.fullmatch(r"(?s)(.*)# bug:(.*)# lines:(.*)", text).groups()
-    # The student's earlier answers are taken to be right.
-    notebook = {other: MASTERS.get(other) for other in EXERCISES[name].earlier}
-    run_cell(cell, run_cell(SET_UP, notebook))
-    start = time.process_time()
-    result = check(name, notebook[name])
-    at_fault = [int(line) for line in re.findall(r"\d+", lines)]
-    return result, bug.strip(), at_fault, time.process_time() - start
+def measured(path):
+    name, text = path.stem.partition("__")[0], path.read_text(encoding="utf-8")
+    labels, cell = dict(re.findall(LABEL, text)), re.sub(LABEL, "", text)
+    answer, first_look = after_right_answers(name, cell)[name], []
+    start = time.perf_counter()
+    result = judge(
+        EXERCISES[name],
+        answer,
+        at_once=lambda _: first_look.append(time.perf_counter() - start),
+    )
+    seconds = time.perf_counter() - start
+    print(f"## {path.stem}\nThe bug, lines {labels['lines']}: {labels['bug']}\n{result}\n")
+    lines = {int(line) for line in re.findall(r"\d+", labels["lines"])}
+    is_named = result.mistake in {mistake.name for mistake in EXERCISES[name].mistakes}
+    counts = {
+        "named": is_named,
+        "located": result.line in lines,
+        "named or located": is_named or result.line in lines,
+        "given another line": result.line not in (None, *lines),
+        "no points": not result.points,
+        "at least half the points": 2 * result.points >= result.max_points,
+        "full points": result.points == result.max_points,
+    }
+    figures = {
+        "percent earned": [100 * result.points / result.max_points],
+        "percent that is fair": [float(labels["fair"])] if "fair" in labels else [],
+        "seconds to a failing input": first_look,
+        "seconds in all": [seconds],
+    }
+    return counts, figures
 
 
 def main(folder, *patterns):
-    rows = []
-    paths = (sorted(Path(folder).glob(f"{pattern}.py")) for pattern in patterns or ["*"])
-    for path in itertools.chain(*paths):
-        result, bug, lines, seconds = verdict(path)
-        is_named = bool(result.mistake) and result.mistake not in SYMPTOMS
-        phrases = " ".join(re.findall(r"lines? \d+(?:(?:, | and )\d+)*", result.advice))
-        mentioned = {result.line, *map(int, re.findall(r"\d+", phrases))} - {None}
-        rows.append(
-            {
-                "named": is_named,
-                "located": result.line in lines,
-                "named or located": is_named or result.line in lines,
-                "given another line": result.line not in (None, *lines),
-                "told only of other lines": bool(mentioned) and mentioned.isdisjoint(lines),
-                "at least half the points": 2 * result.points >= result.max_points,
-                "full points": result.points == result.max_points,
-                "seconds": seconds,
-            }
-        )
-        marks = ", ".join(
-            key for key, value in list(rows[-1].items())[:5] if value and " or " not in key
-        )
-        print(f"{path.stem}: {marks or 'neither'}; {result.points:g} points; {seconds:.1f} s")
-        print(f"  bug, lines {lines}: {bug}")
-        print(f"  told, line {result.line}: [{result.mistake}] {result.advice}")
-    print(f"\n{len(rows)} wrong answers")
-    for key in list(rows[0])[:-1]:
-        count = sum(row[key] for row in rows)
-        print(f"{key:26}{count:4}  {count / len(rows):.0%}")
-    times = [row["seconds"] for row in rows]
-    print(f"CPU seconds a check: median {statistics.median(times):.2f}, most {max(times):.2f}")
+    paths = [p for pattern in patterns or ["*"] for p in sorted(Path(folder).glob(f"{pattern}.py"))]
+    counts, figures = zip(*map(measured, paths), strict=True)
+    print(f"{len(paths)} wrong answers")
+    for key in counts[0]:
+        print(f"{key:28}{sum(row[key] for row in counts):4}")
+    for key in figures[0]:
+        if values := [value for row in figures for value in row[key]]:
+            mean, median = statistics.mean(values), statistics.median(values)
+            print(f"{key:28}mean {mean:.2f}, median {median:.2f}, most {max(values):.2f}")
 
 
 if __name__ == "__main__":

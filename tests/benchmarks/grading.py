@@ -1,9 +1,11 @@
 """`textcat grade` against stock `nbgrader autograde`: python -m tests.benchmarks.grading [SIZE …]
 
-With sizes, it shows how time and memory grow with the class instead.
+With sizes, it shows how time and memory grow with the class instead. With the folder of another
+checkout, it races that on the mixed class.
 """
 
 import contextlib
+import os
 import random
 import shutil
 import subprocess
@@ -21,6 +23,7 @@ from tests.support.notebooks import (
     FIRST,
     KL_IN_NATS,
     KL_WITH_NAN,
+    ROOT,
     Notebook,
     copy_course,
     grades,
@@ -104,6 +107,17 @@ def against_nbgrader(folder, student, target, rounds):
     report(f"40 {student.__name__} submissions / stock nbgrader autograde", *times, target)
 
 
+def against_checkout(folder, checkout):
+    make_class(folder / "submitted", 40, mixed, with_demonstrations=False)
+
+    def by(root):
+        os.environ["PYTHONPATH"] = str(root)
+        grade_afresh(folder)
+
+    times, _ = race(lambda: by(ROOT), lambda: by(checkout), rounds=3)
+    report(f"40 mixed submissions / {checkout.name}", *times, 1.5)
+
+
 def growth(folder, size):
     make_class(folder / "submitted", size, right)
     (seconds, peak), (again, _) = grade(folder, watch=True), grade(folder)
@@ -115,8 +129,11 @@ def growth(folder, size):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        for size in sys.argv[1:]:
-            growth(Path(name) / size, int(size))
+        for word in sys.argv[1:]:
+            if word.isdigit():
+                growth(Path(name) / word, int(word))
+            else:
+                against_checkout(Path(name) / "mixed", Path(word).resolve())
         if not sys.argv[1:]:
             against_nbgrader(Path(name) / "right", right, target=5, rounds=2)
             against_nbgrader(Path(name) / "mixed", mixed, target=None, rounds=1)

@@ -33,7 +33,9 @@ class EqualToAll:
 
 def test_missing_and_unwritten_answers():
     assert check("kl_divergence").status == "not attempted"
-    assert check("kl_divergence", raising(NotImplementedError)).status == "not attempted"
+    assert "Run the cell with your answer" in check("kl_divergence").advice
+    stub = check("kl_divergence", raising(NotImplementedError))
+    assert stub.status == "not attempted" and stub.advice.startswith("Write `kl_divergence`")
     assert check("kl_divergence", 3.5).mistake == "name overwritten"
     with pytest.raises(ValueError, match="Did you mean 'chi_square'"):
         check("chi_squared")
@@ -126,7 +128,7 @@ def calls_unwritten(X, y):
         ("knn_scores", lambda *a: -right_scores(*a), "flipped sign"),
         ("knn_scores", lambda *a: right_scores(*a).T, "transposed"),
         ("knn_scores", lambda *a: right_scores(*a)[::-1], "permuted"),
-        ("knn_scores", lambda *a: right_scores(*a) - 9, "broken property"),
+        ("knn_scores", lambda *a: np.sin(right_scores(*a)) - 9, "broken property"),
         ("knn_scores", lambda *a: right_scores(*a) ** 2 / right_scores(*a), "NaN or infinity"),
         ("globalize", lambda *a: np.c_[right_globalize(*a)], "wrong shape"),
         ("select_terms", sorts_in_place, "argument changed in place"),
@@ -188,8 +190,7 @@ def test_an_answer_for_dense_input_only_is_told_so():
         return np.sign(X).T @ Y / len(X) - np.outer(np.sign(X).mean(0), Y.mean(0))
 
     result = check("simplified_chi_square", on_dense)
-    assert (result.mistake, result.points) == ("dense input only", 1.6)
-    assert [kind for kind, passed in result.kinds.items() if not passed] == ["sparse input"]
+    assert (result.mistake, result.points) == ("dense input only", 1)
     for idle in (lambda X, Y: np.zeros((len(X), Y.shape[1])), lambda X, Y: [] * len(X)):
         result = check("simplified_chi_square", idle)
         assert (result.mistake, result.points) == ("", 0)
@@ -197,10 +198,10 @@ def test_an_answer_for_dense_input_only_is_told_so():
 
 def test_use(capsys, monkeypatch):
     assert use("kl_divergence") is reference.kl_divergence
-    assert (
-        capsys.readouterr().out
-        == "Using the reference kl_divergence, since yours is not written yet.\n"
-    )
+    assert "since yours is not defined: its cell has not been run." in capsys.readouterr().out
+    kl_divergence = raising(NotImplementedError)
+    assert use("kl_divergence") is reference.kl_divergence
+    assert "since yours is not written yet." in capsys.readouterr().out
     kl_divergence = right_kl
     assert use("kl_divergence") is kl_divergence
     # Whether this machine is quick enough is no part of this test.

@@ -53,7 +53,9 @@ def test_any_plain_result(form):
     assert judge(exercise, lambda text: form([w.lower() for w in text.split()])).points == 2
     for wrong in (lambda text: form(text.split()), lambda _: object(), lambda _: np.ones((2, 2))):
         result = judge(exercise, wrong, 0, lambda _: False)
-        assert (result.status, result.points) == ("wrong", 0) and result.expected
+        # Where the number of words is one part of the result, that part is right.
+        assert result.status == "wrong" and result.expected
+        assert result.points == (0.66 if "second item is right" in result.advice else 0)
 
 
 def test_an_own_exercise_gets_a_line_and_a_short_input():

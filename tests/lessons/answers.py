@@ -14,6 +14,11 @@ from tests.support.notebooks import LESSONS, Notebook
 WITH_CASES = [
     name for name, exercise in EXERCISES.items() if not (exercise.judge or exercise.is_warm_up)
 ]
+# Lesson 6 has these outside its graded cells.
+IMPORTS = """\
+from scipy.sparse.linalg import svds
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.svm import LinearSVC"""
 _cells = itertools.count()
 
 
@@ -41,3 +46,11 @@ def run_cell(source, namespace):
 
 def load(source):
     return run_cell(source, {})
+
+
+def after_right_answers(name, cell):
+    """A notebook in which the imports and the earlier answers have run, and then this cell."""
+    masters = load(f"{IMPORTS}\n{SOURCES['masters']}")
+    earlier = EXERCISES[name].earlier
+    kept = {key: value for key, value in masters.items() if key in earlier or key not in EXERCISES}
+    return run_cell(cell, kept)

@@ -119,9 +119,9 @@ def own_randomness() -> Iterator[None]:
         np.random.set_state(states[1])  # noqa: NPY002
 
 
-def reseed() -> None:
+def reseed(seed: int) -> None:
     """A solver that shuffles, as `LinearSVC` does, then gives the same result at grading."""
-    random.seed(0)
+    random.seed(seed)
     np.random.seed(0)  # noqa: NPY002
 
 

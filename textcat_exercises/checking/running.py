@@ -63,6 +63,7 @@ def attempt(
     patience: float | None = None,
     more_seconds: float = 0.0,
     has_hung: bool = False,
+    seed: int = 0,
     describe: bool = True,
 ) -> Attempt:
     """Call `answer` on a copy of the arguments. Only the user's own interrupt gets out."""
@@ -70,7 +71,7 @@ def attempt(
     calls: list[str] = []
     seconds = min(CPU_SECONDS, CPU_SECONDS_AFTER_A_HANG) if has_hung else CPU_SECONDS
     seconds += more_seconds + 10 * (patience or 0)
-    reseed()
+    reseed(seed)
     with quiet() as output:
         try:
             with time_limit(seconds, max(WALL_SECONDS, 2 * seconds)):

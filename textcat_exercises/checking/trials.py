@@ -16,7 +16,7 @@ from .code.watched_run import narrowed, watched
 from .exercise import Arguments, Case, Exercise, Function
 from .guards import TooSlow
 from .running import Attempt, attempt, changed_parameter, fresh
-from .values import WrongForm, conform, size
+from .values import WrongForm, conform, flat, size
 
 HOME_SEED = 0
 # The notebook's check draws a case of few inputs twice over. So a mistake that shows on only
@@ -44,6 +44,8 @@ class Trial:
     """Whether an answer may change the arguments, as when the reference does."""
     seconds: float = 0.0
     """What the reference took."""
+    seed: int = 0
+    """For the answer's own randomness. With one for all inputs, a lucky draw would pass all."""
     is_skipped: bool = False
     """Whether it counts as failed only because an earlier input of its kind never ended."""
 
@@ -121,6 +123,7 @@ def posed(
         conform(result, result),
         reference=reference,
         seconds=time.thread_time() - start,
+        seed=zlib.crc32(flat(arguments).tobytes()),
         may_change=exercise.may_change_arguments
         or bool(changed_parameter(exercise, arguments, copies)),
     )
@@ -133,6 +136,7 @@ def tried(exercise: Exercise, answer: Function, trial: Trial, **options: Any) ->
         trial.arguments,
         trial.expected,
         patience=trial.case.patience,
+        seed=trial.seed,
         more_seconds=TIMES_THE_REFERENCE * trial.seconds,
         **options,
     )

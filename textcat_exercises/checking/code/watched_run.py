@@ -1,6 +1,5 @@
 """Running a private copy to see the values that it computes on the way."""
 
-import contextlib
 import copy
 from collections.abc import Callable
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..exercise import Arguments, Exercise
-from ..guards import TooSlow, reseed, time_limit
+from ..guards import reseed, time_limit
 from .instrumenting import Changes
 from .meter import Meter
 from .program import Program
@@ -23,19 +22,20 @@ def watched(
     program: Program,
     arguments: Arguments,
     watch: Callable[[Any, int], Any],
+    seed: int = 0,
     changes: Changes | None = None,
 ) -> Any:
     """The result, or None after a crash. `watch` is as for a `Meter`."""
     meter = Meter(watch)
     meter.allow(MOST_STATEMENTS, MOST_ENTRIES)
-    with (
-        without_side_effects(),
-        contextlib.suppress(Exception, SystemExit, TooSlow),
-        time_limit(*BACKSTOP_SECONDS),
-    ):
-        reseed()
-        return exercise.drive(program.metered(meter, changes), *copy.deepcopy(arguments))
-    return None
+    try:
+        with without_side_effects(), time_limit(*BACKSTOP_SECONDS):
+            reseed(seed)
+            return exercise.drive(program.metered(meter, changes), *copy.deepcopy(arguments))
+    except KeyboardInterrupt:
+        raise
+    except BaseException:
+        return None
 
 
 def narrowed(value: Any, _: int) -> Any:

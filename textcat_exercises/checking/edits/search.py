@@ -333,7 +333,7 @@ class Search:
         # Only here: a call that is cached would escape the watch for banned ones.
         self.meter.may_use_cache = not self.meter.watch
         exercise, self._last_result = self.exercise, None
-        reseed()
+        reseed(trial.seed)
         try:
             with time_limit(*BACKSTOP_SECONDS):
                 value = conform(exercise.drive(answer, *fresh(trial.arguments)), trial.expected)

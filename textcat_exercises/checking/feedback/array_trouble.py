@@ -64,7 +64,7 @@ def _troubles(failure: Failure, trial: Trial, changes: Changes | None = None) ->
                 held[node].append(np.array(value))
         return value
 
-    watched(failure.exercise, failure.program, trial.arguments, record, changes)
+    watched(failure.exercise, failure.program, trial.arguments, record, trial.seed, changes)
     return [
         trouble
         for unit in failure.program.editable

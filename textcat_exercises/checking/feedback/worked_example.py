@@ -67,20 +67,25 @@ def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress
     }
     ticked = [f"“{name}”" for name in right]
     sentence = f"Your code computes {joined(ticked)}, ticked below." if right else ""
-    left = [name for name in steps if not holders[name] and not so_far.met.get(name)]
-    for name in left:
+    left = [name for name in steps if not so_far.met.get(name)]
+    # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
+    has_letters = any(len(name) == 1 and _variable_for(name, program) for name in right)
+    for name in (name for name in left if len(name) > 1 or has_letters):
         found = _variable_for(name, program)
-        # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
-        is_meant = len(name) > 1 or any(len(n) == 1 and _variable_for(n, program) for n in right)
-        if found and is_meant and (values := held.get(id(_value_of(*found)))):
+        node = id(_value_of(*found)) if found else 0
+        # A variable with another number of entries is meant to hold something else.
+        entries = sum(value.size for value in held.get(node, ()))
+        if (
+            found
+            and node not in holders[name]
+            and entries == flat(_readings(steps[name])[0]).size > 0
+        ):
             unit, variable = found
-            # A variable with another number of entries is meant to hold something else.
-            if sum(value.size for value in values) == flat(_readings(steps[name])[0]).size:
-                sentence += (
-                    f" Your `{variable.id}` on line {variable.lineno} differs from “{name}” as "
-                    "worked out there."
-                )
-                return Working(shown, sentence.strip(), unit.place(variable))
+            sentence += (
+                f" Your `{variable.id}` on line {variable.lineno} differs from “{name}” as worked "
+                "out below."
+            )
+            return Working(shown, sentence.strip(), unit.place(variable))
     if right and left and left[0] == next(name for name in steps if name not in right):
         sentence += f" The first step without a tick is “{left[0]}”."
     return Working(shown, sentence)
@@ -130,7 +135,7 @@ def _held(exercise: Exercise, program: Program, trial: Trial) -> dict[int, list[
             found[node].append(flat(numbers))
         return value
 
-    watched(exercise, program, trial.arguments, collect)
+    watched(exercise, program, trial.arguments, collect, trial.seed)
     return {node: values for node, values in found.items() if values}
 
 

@@ -113,7 +113,9 @@ def _new_ones_disagree(_: Function, trial: Any) -> bool:
     own = _lsa(scale=lambda rows: rows)(trial.arguments[1], *trial.arguments[1:])[0]
     # A row that is lost on its own directions is rounding noise, scaled up.
     kept = np.linalg.norm(own, axis=1) > COSINE_ERROR
-    is_own = _same_cosines([new[kept]], [unit_rows(own[kept])])
+    strengths, last = np.linalg.svd(trial.arguments[1].toarray())[1], trial.arguments[2] - 1
+    is_a_tie = strengths[last] - strengths[last + 1] < COSINE_ERROR
+    is_own = is_a_tie or _same_cosines([new[kept]], [unit_rows(own[kept])])
     return is_own and _same_cosines([train], trial.expected[:1])
 
 
