@@ -93,9 +93,8 @@ def test_none_is_named_unless_it_holds_on_every_failing_input(change):
 
 
 def test_rows_that_get_mixed_up_are_told_apart_from_rows_alone():
-    def mixing(values):
-        return np.tri(len(values)) @ table(values) / len(values) * (2 - 1 / len(values))
-
+    # With no source, there is no edit to find.
+    mixing = eval("lambda values: table(values).cumsum(axis=0)")
     exercise = Exercise(
         reference=table,
         points=1,

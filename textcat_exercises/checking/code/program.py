@@ -25,7 +25,7 @@ class Place(NamedTuple):
         """The line with its number; empty if the source is not known."""
         lines = self.source.split("\n")[self.line - 1 : self.line]
         text = "".join(lines).strip()
-        return f"{self.line}  {cut(text, 200)}" if text else ""
+        return f"line {self.line}: {cut(text, 200)}" if text else ""
 
     def bounded(self) -> "Place":
         """In a long file, the lines far from this one are emptied, so that it keeps its number."""
