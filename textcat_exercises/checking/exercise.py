@@ -80,7 +80,7 @@ class Nouns(NamedTuple):
 
 
 class ByConvention(dict[str, Any]):
-    """The value of a step under each convention. Any of them counts as having the step."""
+    """The value of a step under each convention. The first is the one that the lesson teaches."""
 
 
 def _call(answer: Function, *arguments: Any) -> Any:
@@ -106,7 +106,7 @@ class Exercise:
     alternatives: Function | None = None
     """(actual, *arguments) on the first case → other references, any one of which may be met.
 
-    After a crash, `actual` is None.
+    After a crash, `actual` is None, which it must be able to take.
 
     Given as a dict, each key says which convention that reference follows. An answer that meets
     none is then compared with the first, so the dict lists the exercise's own convention too."""

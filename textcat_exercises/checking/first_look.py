@@ -27,6 +27,8 @@ def first_look() -> Iterator[Callable[[Result], None] | None]:
         html = replace(result, advice="Looking for the cause …").html(headline)
         publisher.publish({"text/plain": headline, "text/html": html}, transient=transient)
 
-    yield show
-    if was_shown:
-        publisher.publish({"text/plain": "", "text/html": ""}, transient=transient, update=True)
+    try:
+        yield show
+    finally:
+        if was_shown:
+            publisher.publish({"text/plain": "", "text/html": ""}, transient=transient, update=True)

@@ -23,9 +23,8 @@ class Section(NamedTuple):
     """Where room is short, the higher numbers are folded first."""
 
     def text(self) -> list[str]:
-        return [self.title] * bool(self.title) + [
-            line for row in _rows(self.blocks) for line in _as_text(row)
-        ]
+        lines = [line for row in _rows(self.blocks) for line in _as_text(row)]
+        return [self.title, *lines] if self.title else lines
 
     def html(self) -> str:
         title = paragraph(bold(self.title)) if self.title else ""

@@ -7,7 +7,7 @@ from .exercise import Exercise
 from .running import Attempt
 from .trials import Trial, is_right, ran_out
 
-ORDINALS = ("first", "second", "third", "fourth")
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
 def right_parts(exercise: Exercise, trials: list[Trial]) -> list[int]:
@@ -33,7 +33,7 @@ def is_part_right(exercise: Exercise, trial: Trial, part: int) -> bool:
 
 def part_name(exercise: Exercise, part: int) -> str:
     names = exercise.parts or exercise.nouns.parts
-    return names[part] if names else f"{ORDINALS[part]} item"
+    return names[part] if part < len(names) else f"{ORDINALS[part]} item"
 
 
 def number_of_parts(trials: list[Trial]) -> int:

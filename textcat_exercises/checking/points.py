@@ -17,6 +17,8 @@ class Nearness(Enum):
     """How near to right an answer is known to be, without the search for an edit."""
 
     UNKNOWN = auto()
+    KNOWN_SYMPTOM = auto()
+    """It computes results, which show the symptom of a known mistake."""
     KNOWN_WAY = auto()
     """Its results are a known mistake's, or the right ones changed in one known way."""
     ONE_CHANGE = auto()
@@ -29,7 +31,7 @@ class Findings(NamedTuple):
     trials: list[Trial]
     nearness: Nearness = Nearness.UNKNOWN
     mistake: Mistake | None = None
-    way: float = 0.0
+    steps_share: float = 0.0
     """The share of the values on the way to the result that the code computes."""
     fix: Fix | None = None
     """What the search for an edit found."""
@@ -56,7 +58,9 @@ def points(exercise: Exercise, findings: Findings) -> float:
         return exercise.points
     # Each kind of input carries an equal share.
     by_kind = shares_by_kind(exercise, findings.trials)
-    share = max(sum(by_kind.values()) / len(by_kind), *_floors(exercise, findings))
+    share = max([sum(by_kind.values()) / len(by_kind), *_floors(exercise, findings)])
+    # The values on the way add their share of half, up to half in all.
+    share = max(share, min(HALF, share + HALF * findings.steps_share))
     # The mistake that the lesson is about earns at most half.
     if findings.makes_central_mistake:
         share = min(share, HALF)
@@ -73,10 +77,8 @@ def _floors(exercise: Exercise, findings: Findings) -> Iterator[float]:
     if is_one_edit or findings.nearness is Nearness.ONE_CHANGE:
         yield HALF
     # Two changes earn a third, and so does a result that is wrong in a known way.
-    if fix or findings.nearness is Nearness.KNOWN_WAY:
+    if fix or findings.nearness in (Nearness.KNOWN_WAY, Nearness.KNOWN_SYMPTOM):
         yield THIRD
-    # The values on the way share half.
-    yield HALF * findings.way
     # A part of a tuple earns its share.
     if 0 < len(parts := right_parts(exercise, trials)) < len(trials[0].expected):
         yield len(parts) / len(trials[0].expected)

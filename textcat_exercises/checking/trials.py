@@ -16,7 +16,7 @@ from .code.watched_run import narrowed, watched
 from .exercise import Arguments, Case, Exercise, Function
 from .guards import TooSlow
 from .running import Attempt, attempt, changed_parameter, fresh
-from .values import WrongForm, conform, flat, size
+from .values import WrongForm, conform, size
 
 HOME_SEED = 0
 # The notebook's check draws a case of few inputs twice over. So a mistake that shows on only
@@ -45,7 +45,7 @@ class Trial:
     seconds: float = 0.0
     """What the reference took."""
     seed: int = 0
-    """For the answer's own randomness. With one for all inputs, a lucky draw would pass all."""
+    """For generators that the answer makes. With one for all, a lucky draw would pass all."""
     is_skipped: bool = False
     """Whether it counts as failed only because an earlier input of its kind never ended."""
 
@@ -86,6 +86,7 @@ def _draw(exercise: Exercise, seed: int) -> list[Trial]:
             continue
         for step in list(range(case.draws)) * rounds:
             trials.append(posed(exercise, case, tuple(case.make(generator, step))))
+            trials[-1].seed = len(trials)
     return trials
 
 
@@ -123,7 +124,6 @@ def posed(
         conform(result, result),
         reference=reference,
         seconds=time.thread_time() - start,
-        seed=zlib.crc32(flat(arguments).tobytes()),
         may_change=exercise.may_change_arguments
         or bool(changed_parameter(exercise, arguments, copies)),
     )
@@ -154,9 +154,7 @@ def judged(exercise: Exercise, trial: Trial) -> Trial:
     return trial
 
 
-def run(
-    exercise: Exercise, answer: Function, drawn: list[Trial], has_hung: bool = False
-) -> list[Trial]:
+def run(exercise: Exercise, answer: Function, drawn: list[Trial]) -> list[Trial]:
     trials: list[Trial] = []
     hangs: dict[str, Attempt] = {}
     for trial in drawn:
@@ -166,7 +164,7 @@ def run(
             continue
         # Watching for banned calls doubles the time, so it is done once for each case.
         banned = exercise.banned if not trials or trials[-1].case is not trial.case else ()
-        done = tried(exercise, answer, trial, banned=banned, has_hung=has_hung or bool(hangs))
+        done = tried(exercise, answer, trial, banned=banned, has_hung=bool(hangs))
         if was_stopped(done):
             hangs[trial.case.kind] = done.seen
         trials.append(done)

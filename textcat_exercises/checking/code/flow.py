@@ -15,7 +15,7 @@ class Flow:
         self._writes: dict[int, set[str]] = defaultdict(set)
         for node in unit.nodes:
             if isinstance(node, ast.Name):
-                lines = self._writes if is_written(node, unit) else self._reads
+                lines = self._writes if _is_written(node, unit) else self._reads
                 lines[node.lineno].add(node.id)
 
     def _sources(self, line: int) -> list[int]:
@@ -49,13 +49,11 @@ def joined(words: list[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def is_written(name: ast.Name, unit: Unit) -> bool:
+def _is_written(name: ast.Name, unit: Unit) -> bool:
     """Also as in `x[i] = …`, `x.data = …` and `x.append(…)`."""
     node: ast.expr = name
     while getattr(parent := unit.parents[node], "value", None) is node:
         if not isinstance(parent, ast.Subscript | ast.Attribute):
             break
         node = parent
-    return getattr(node, "attr", "") in (*GROWING, "add", "update") or isinstance(
-        getattr(node, "ctx", 0), ast.Store
-    )
+    return getattr(node, "attr", "") in GROWING or isinstance(getattr(node, "ctx", 0), ast.Store)

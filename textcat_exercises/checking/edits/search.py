@@ -2,7 +2,7 @@
 
 import ast
 import contextlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -45,8 +45,18 @@ STEPS_TO_CALL, STEPS_TO_DRIVE_A_CLASS = 400, 3200
 MOST_NODES = 3000
 MOST_FIRST_EDITS = 4
 FAILURES_COUNTED = 8
+MOST_EDITS_WATCHED = 150
 MOST_LANDMARKS_TRIED, FEWEST_AGREEMENTS = 30, 5
 MOST_STEPS_A_CALL, SLOWDOWN = 250_000, 8
+
+Guide = Callable[[Changes], str]
+"""From changes to the step of the worked example that they gain, if any."""
+
+
+class Screening(NamedTuple):
+    nearness: float
+    """1 if it passes."""
+    wrong_result: Any = None
 
 
 class Fix(NamedTuple):
@@ -55,6 +65,8 @@ class Fix(NamedTuple):
     """Whether every case passes with it. If not, some more do, and none is broken."""
     rivals: tuple[Edit, ...] = ()
     """Edits of other lines, each of which would do as well. The tests can't tell which is meant."""
+    gains: str = ""
+    """For an edit that mends nothing yet: the step of the worked example that it gets right."""
 
     @property
     def recovers_a_result(self) -> bool:
@@ -83,15 +95,20 @@ class Search:
         """How long an edited copy may run, for each entry of its input."""
         # What refuted the last near miss is likely to refute the next.
         self._refuting: list[Trial] = []
-        self._last_result: Any = None
         self.batches = Batches(program, [], self.meter)
 
-    def find(self, *, only_single: bool = False) -> Fix | None:
+    def find(self, *, only_single: bool = False, step_gained: Guide | None = None) -> Fix | None:
         nodes = sum(len(unit.nodes) for unit in self.program.editable)
         if not self.failing or not 0 < nodes <= MOST_NODES:
             return None
         with without_side_effects():
-            return self._find(only_single)
+            return self._find(only_single, step_gained)
+
+    def completing(self, first: Edit) -> Fix | None:
+        """A second edit with which this one makes every case pass."""
+        edits = self.edits()
+        with without_side_effects():
+            return self._pair([first], edits)
 
     def edits(self) -> list[Edit]:
         """What is worth trying depends on the sorts of value that the code handles."""
@@ -105,7 +122,7 @@ class Search:
 
     def gives_right(self, answer: Any, trial: Trial) -> bool:
         """A changed argument is looked for only where the unedited answer changed one."""
-        return answer is not None and self._screened(answer, trial) == 1
+        return answer is not None and self._screened(answer, trial).nearness == 1
 
     def passes(self, changes: Changes, trial: Trial) -> bool:
         with without_side_effects():
@@ -141,7 +158,7 @@ class Search:
         plain = [judged(self.exercise, replace(t)) for t in done]
         return all(trial.passed for trial in by_best_convention(self.exercise, plain))
 
-    def _find(self, only_single: bool) -> Fix | None:
+    def _find(self, only_single: bool, step_gained: Guide | None) -> Fix | None:
         edits = self.edits()
         baseline = self._baseline()
         if baseline is None:
@@ -160,8 +177,10 @@ class Search:
         if only_single:
             return None
         promising.sort(key=lambda pair: (-pair[0], pair[1].rank))
+        a_step_on = _gaining_a_step(results, step_gained) if step_gained else None
         firsts = [*self._to_a_known_mistake(results), *(edit for _, edit in promising)]
-        return self._pair(firsts[:MOST_FIRST_EDITS], edits) or self._partial(promising)
+        firsts = [*a_step_on.edits, *firsts] if a_step_on else firsts
+        return self._pair(firsts[:MOST_FIRST_EDITS], edits) or self._partial(promising) or a_step_on
 
     def _to_a_known_mistake(self, results: list[tuple[Edit, Any]]) -> list[Edit]:
         """For each known mistake that an edit leads to, the likeliest such edit.
@@ -224,7 +243,7 @@ class Search:
         if answer is None:
             return None
         start = self.meter.steps
-        first = self._screened(answer, self.failing[0])
+        first = self._screened(answer, self.failing[0]).nearness
         reached = self.meter.reached
         if first == 1:
             return None
@@ -268,8 +287,9 @@ class Search:
         answer = self.edited(edit)
         if answer is None:
             return 0, None
-        if (after := self._screened(answer, self.failing[0])) < 1:
-            return max(after - before, 0), self._last_result
+        after, result = self._screened(answer, self.failing[0])
+        if after < 1:
+            return max(after - before, 0), result
         mended = 1
         for trial in self.failing[1:FAILURES_COUNTED]:
             passed = self.gives_right(answer, trial)
@@ -327,12 +347,12 @@ class Search:
             # Many edits are no valid Python, such as a `break` outside its loop.
             return None
 
-    def _screened(self, answer: Any, trial: Trial) -> float:
-        """1 if it passes, else its nearness. Nearly all edits end here, so it does the least."""
+    def _screened(self, answer: Any, trial: Trial) -> Screening:
+        """Nearly all edits end here, so it does the least."""
         self._start(trial)
         # Only here: a call that is cached would escape the watch for banned ones.
         self.meter.may_use_cache = not self.meter.watch
-        exercise, self._last_result = self.exercise, None
+        exercise = self.exercise
         reseed(trial.seed)
         try:
             with time_limit(*BACKSTOP_SECONDS):
@@ -340,16 +360,15 @@ class Search:
         except KeyboardInterrupt:
             raise
         except WrongForm:
-            return 0.05
+            return Screening(0.05)
         except BaseException as error:
             self._notice_backstop(type(error))
-            return 0
+            return Screening(0)
         self.meter.steps += STEPS_TO_CALL * bool(exercise.accepts)
         done = Trial(trial.case, trial.arguments, trial.expected, Attempt(value))
         if is_right(exercise, done) or self._meets_an_alternative(done):
-            return int(not trial.seen.changed or self._tried(answer, trial).is_faultless)
-        self._last_result = value
-        return _nearness(value, trial.expected)
+            return Screening(int(not trial.seen.changed or self._tried(answer, trial).is_faultless))
+        return Screening(_nearness(value, trial.expected), value)
 
     def _start(self, trial: Trial) -> None:
         self.meter.allow(*self._limits(trial))
@@ -381,6 +400,16 @@ class Search:
     def _meets_an_alternative(self, trial: Trial) -> bool:
         self.meter.steps += STEPS_TO_CALL * bool(self.exercise.alternatives)
         return meets_an_alternative(self.exercise, trial)
+
+
+def _gaining_a_step(results: list[tuple[Edit, Any]], step_gained: Guide) -> Fix | None:
+    """Watching a run is slow, so of the edits with one result, only the likeliest is tried."""
+    distinct = {flat(result).round(9).tobytes(): edit for edit, result in reversed(results)}
+    chosen = set(map(id, distinct.values()))
+    for edit in islice((edit for edit, _ in results if id(edit) in chosen), MOST_EDITS_WATCHED):
+        if step := step_gained(edit.changes):
+            return Fix((edit,), is_complete=False, gains=step)
+    return None
 
 
 def _nearness(actual: Any, expected: Any) -> float:

@@ -23,12 +23,15 @@ class Relation(NamedTuple):
 
 
 def candidates(pairs: Pairs, nouns: Nouns) -> Iterator[Relation]:
-    yield from _rearranged(pairs[0][1].ndim, nouns)
+    axes, *others = {wanted.ndim for _, wanted in pairs}
+    # Where the number of axes varies, no axis has one meaning.
+    axes = 0 if others else axes
+    yield from _rearranged(axes, nouns)
     if all(got.shape == wanted.shape for got, wanted in pairs):
         yield from _by_a_constant(pairs)
         yield from _entry_by_entry(nouns)
-        yield from _by_factors(pairs[0][1].ndim, nouns)
-        yield from _one_slice(pairs[0][1].ndim, nouns)
+        yield from _by_factors(axes, nouns)
+        yield from _one_slice(axes, nouns)
 
 
 def _saying(words: str) -> Callable[[Any, Any], str]:
@@ -55,13 +58,15 @@ def _rearranged(axes: int, nouns: Nouns) -> Iterator[Relation]:
             _saying(f"{right}, in reverse order."),
         )
         yield Relation("wrong length", _to_length, _of_length(nouns))
-    wrong_way = "in the wrong order" if axes == 1 else "in the wrong places"
-    yield Relation(
-        "permuted",
-        _in_order,
-        # Decisions of 0 and 1 often have the right number of each.
-        lambda _, wanted: f"{right}, {wrong_way}." if _variety(wanted) >= min(axes + 1, 3) else "",
-    )
+
+    def misplaced(_: Any, wanted: Any) -> str:
+        # Decisions often have the right number of 1s, and any ranking of all has the right ids.
+        is_any_order = np.array_equal(np.sort(wanted, None), np.arange(wanted.size))
+        if is_any_order or _variety(wanted) < min(axes + 1, 3):
+            return ""
+        return f"{right}, in the wrong {'order' if axes == 1 else 'places'}."
+
+    yield Relation("permuted", _in_order, misplaced)
 
 
 def _variety(values: Any) -> int:
@@ -82,7 +87,11 @@ def _to_length(got: Any, wanted: Any) -> Any:
 def _of_length(nouns: Nouns) -> Callable[[Any, Any], str]:
     def words(got: Any, wanted: Any) -> str:
         lengths = f"has {len(got)} where it should have {len(wanted)}"
-        return f"starts with the right {nouns.entries}, but {lengths}." if len(got) else ""
+        return (
+            f"starts with the right {nouns.entries}, but {lengths}."
+            if len(got) and wanted.any()
+            else ""
+        )
 
     return words
 
@@ -149,8 +158,7 @@ def _entry_by_entry(nouns: Nouns) -> Iterator[Relation]:
         "NaN or infinity",
         lambda got, wanted: np.where(np.isfinite(got), got, wanted),
         lambda got, _: (
-            f"has the right {nouns.entries}, except where it has NaN or an infinity. Those come "
-            "from a division by 0, or from a logarithm or a root that is not defined."
+            f"has the right {nouns.entries}, except where it has NaN or an infinity."
             if np.any(got[np.isfinite(got)])
             else ""
         ),

@@ -42,12 +42,18 @@ def array_trouble(failure: Failure, changes: Changes | None) -> Diagnosis | None
 
 
 def _diagnosis(failure: Failure, trouble: Trouble, trial: Trial) -> Diagnosis:
-    def on(trial: Trial) -> str:
+    def words_for(trial: Trial) -> str:
         return trouble.sentence if trouble in _troubles(failure, trial) else ""
 
     others = (trouble.other,) if trouble.other else ()
     return Diagnosis(
-        trouble.name, "", trial, trouble.place, on=on, other_places=others, has_its_line=True
+        trouble.name,
+        "",
+        trial,
+        trouble.place,
+        words_for=words_for,
+        other_places=others,
+        is_seen_at_place=True,
     )
 
 

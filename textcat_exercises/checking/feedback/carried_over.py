@@ -4,13 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from ..code.flow import is_written
-from ..code.instrumenting import Changes
+from ..code.instrumenting import GROWING, Changes
 from ..code.program import Program, Unit
-from ..edits.edit import altered, filled
+from ..edits.edit import About, Edit, Rank, altered, filled
 from ..edits.search import Search
 from ..points import Nearness
-from ..trials import ordinary
 from ..values import cut
 from .diagnosis import Diagnosis, Failure
 
@@ -37,7 +35,7 @@ def carried_over(failure: Failure) -> Diagnosis | None:
         if search.confirms(changes):
             advice += " If it starts afresh each time, every case passes."
             nearness = Nearness.ONE_CHANGE
-        elif all(search.passes(changes, trial) for trial in ordinary(failure.trials)):
+        elif search.completing(Edit(Rank.COMMON, About.UPDATE, changes, unit, variable)):
             nearness = Nearness.KNOWN_WAY
         return Diagnosis(
             "default value shared" if reason == DEFAULT else "state carried over",
@@ -52,14 +50,18 @@ def carried_over(failure: Failure) -> Diagnosis | None:
 
 
 def _lasting_variables(program: Program) -> Iterator[tuple[Unit, Any, str]]:
-    """What the code writes to, though it was there before the call."""
+    """What the code adds to, though it was there before the call."""
     for unit in program.editable:
         code, arguments = unit.function.__code__, unit.node.args
         local = {*code.co_varnames, *code.co_cellvars}
-        with_default = {a.arg for a in arguments.args[::-1][: len(arguments.defaults)]}
+        defaults = zip(arguments.args[::-1], (unit.function.__defaults__ or ())[::-1], strict=False)
+        # An empty one has not been added to.
+        with_default = {
+            a.arg for a, value in defaults if type(value) in (list, dict, set) and value
+        }
         seen = set()
         for node in unit.nodes:
-            if not isinstance(node, ast.Name) or not is_written(node, unit):
+            if not isinstance(node, ast.Name):
                 continue
             variable: ast.expr = node
             parent = unit.parents[node]
@@ -72,9 +74,22 @@ def _lasting_variables(program: Program) -> Iterator[tuple[Unit, Any, str]]:
                 reason = NOTEBOOK
             else:
                 continue
-            if code.co_name != "__init__" and ast.unparse(variable) not in seen:
+            is_new = code.co_name != "__init__" and ast.unparse(variable) not in seen
+            if is_new and _is_added_to(variable, unit):
                 seen.add(ast.unparse(variable))
                 yield unit, variable, reason
+
+
+def _is_added_to(variable: ast.expr, unit: Unit) -> bool:
+    use = unit.parents[variable]
+    if isinstance(use, ast.Assign) and isinstance(use.value, ast.BinOp):
+        return variable in use.targets and ast.unparse(use.value.left) == ast.unparse(variable)
+    while isinstance(use, ast.Subscript) and use.value is variable:
+        if isinstance(use.ctx, ast.Store):
+            return True
+        variable, use = use, unit.parents[use]
+    is_grown = getattr(use, "attr", "") in (*GROWING, "add", "update")
+    return is_grown or (isinstance(use, ast.AugAssign) and use.target is variable)
 
 
 def _entry(program: Program, unit: Unit) -> Unit | None:

@@ -17,7 +17,7 @@ def argument_changed(failure: Failure) -> Diagnosis | None:
     changing = [trial for trial in failure.trials if trial.seen.changed]
     if failure.failed or not changing:
         return None
-    return Diagnosis("argument changed in place", "", smallest(changing), on=_changed)
+    return Diagnosis("argument changed in place", "", smallest(changing), words_for=_changed)
 
 
 def _changed(trial: Trial) -> str:
@@ -41,13 +41,13 @@ def dense_input_only(failure: Failure) -> Diagnosis | None:
     if shares_by_kind(exercise, on_dense)[first.case.kind] < 1:
         return None
 
-    def on(trial: Trial) -> str:
+    def words_for(trial: Trial) -> str:
         done = tried(exercise, answer, densified([trial])[0])
         return ONLY_DENSE if done.passed or meets_an_alternative(exercise, done) else ""
 
     is_all = all(trial.is_faultless for trial in on_dense)
     nearness = Nearness.ONE_CHANGE if is_all else Nearness.KNOWN_WAY
-    return Diagnosis("dense input only", "", first, nearness=nearness, on=on)
+    return Diagnosis("dense input only", "", first, nearness=nearness, words_for=words_for)
 
 
 def fitted_to_visible_inputs(failure: Failure) -> Diagnosis | None:

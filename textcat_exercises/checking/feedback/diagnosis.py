@@ -45,18 +45,18 @@ class Diagnosis(NamedTuple):
     is_final: bool = False
     """Whether the fault lies outside the code, so that there is no edit to look for."""
     nearness: Nearness = Nearness.UNKNOWN
-    on: Callable[[Trial], str] | None = None
+    words_for: Callable[[Trial], str] | None = None
     """In place of `message`: the words for one input, or none if they aren't true of it."""
     other_places: tuple[Place, ...] = ()
     """Further lines that the words name."""
-    has_its_line: bool = False
+    is_seen_at_place: bool = False
     """Whether the fault was seen at `place`, so that an edit elsewhere only makes up for it."""
     blames_the_input: bool = True
     """If not, no input is shown, since the fault would not show on it by hand."""
 
     @property
     def words(self) -> str:
-        return self.on(self.trial) if self.on else self.message
+        return self.words_for(self.trial) if self.words_for else self.message
 
 
 def smallest(trials: list[Trial]) -> Trial:

@@ -52,9 +52,15 @@ def known_by_a_symptom(failure: Failure) -> Diagnosis | None:
         ):
             # Values in the wrong places look like many a grave mistake, a leak among them.
             related = related_result(failure) if mistake.central else None
-            if related and related.name == "permuted":
+            if related and related.nearness is Nearness.KNOWN_WAY:
                 return related
-            return Diagnosis(mistake.name, mistake.message, smallest(failed), mistake=mistake)
+            computed = (t.actual for t in failed if is_computed(t.actual, t.arguments))
+            is_work = len({flat(result).tobytes() for result in computed}) > 1
+            nearness = Nearness.KNOWN_SYMPTOM if is_work else Nearness.UNKNOWN
+            trial = smallest(failed)
+            return Diagnosis(
+                mistake.name, mistake.message, trial, mistake=mistake, nearness=nearness
+            )
     return None
 
 

@@ -78,7 +78,7 @@ def unfinished(failure: Failure) -> Diagnosis | None:
             "The stub's `raise NotImplementedError()` is still there, and stops your code before "
             "it can return. Delete that line."
         )
-        return Diagnosis("stub's raise left in", advice, trial, has_its_line=True)
+        return Diagnosis("stub's raise left in", advice, trial, is_seen_at_place=True)
     if helper := _unwritten_helper(exercise, trial):
         advice = f"It calls `{helper}`, which is not written yet. Write that first."
         return Diagnosis("unwritten helper", advice, trial, **OUTSIDE)
@@ -91,7 +91,7 @@ def exit_called(failure: Failure) -> Diagnosis | None:
     if failure.trial.seen.error is not SystemExit:
         return None
     advice = "It calls `exit()`, which would end the whole notebook. To leave a function, `return`."
-    return Diagnosis("exit called", advice, failure.trial, has_its_line=True)
+    return Diagnosis("exit called", advice, failure.trial, is_seen_at_place=True)
 
 
 def cells_above_not_run(failure: Failure) -> Diagnosis | None:

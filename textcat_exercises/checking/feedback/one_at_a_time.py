@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..code.call_cache import COMPRESSED
 from ..code.flow import joined
 from ..exercise import Exercise
 from ..trials import Trial, posed_like, tried
@@ -13,6 +14,7 @@ from ..values import dense, flat, is_array
 from .diagnosis import Diagnosis, Failure, smallest
 
 FEWEST_INPUTS, MOST_INPUTS = 4, 6
+CAN_BE_CUT = (np.ndarray, *COMPRESSED)
 
 
 class Dimension(NamedTuple):
@@ -33,9 +35,9 @@ def one_at_a_time(failure: Failure) -> Diagnosis | None:
             "right for one alone": alone.is_right,
             "depends on the others": alone.differs,
         }
-        for name, on in observations.items():
-            if all(map(on, largest)) and alone.is_varied(largest):
-                return Diagnosis(name, "", smallest(largest), on=on)
+        for name, words_for in observations.items():
+            if all(map(words_for, largest)) and alone.is_varied(largest):
+                return Diagnosis(name, "", smallest(largest), words_for=words_for)
     return None
 
 
@@ -44,13 +46,15 @@ def _dimensions(trials: list[Trial]) -> Iterator[Dimension]:
     axes = defaultdict(list)
     values = [(*trial.arguments, _last_part(trial.expected)) for trial in trials]
     for place, arrays in enumerate(zip(*values, strict=False)):
-        shapes = [getattr(array, "shape", ()) for array in arrays]
+        shapes = [a.shape if type(a) in CAN_BE_CUT else () for a in arrays]
         for axis in range(min(2, *map(len, shapes))):
             axes[tuple(shape[axis] for shape in shapes)].append((place, axis))
     groups = [dict(group) for group in axes.values()]
     result = len(trials[0].arguments)
     found = [Dimension(group, group.pop(result, None)) for group in groups]
-    yield from sorted((d for d in found if d.of_arguments), key=lambda d: d.of_result is None)
+    # Nearly any answer is right for a single document, which says nothing of how it pools them.
+    telling = (d for d in found if d.of_result is not None or set(d.of_arguments.values()) == {1})
+    yield from sorted((d for d in telling if d.of_arguments), key=lambda d: d.of_result is None)
 
 
 def _last_part(result: Any) -> Any:

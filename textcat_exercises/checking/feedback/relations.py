@@ -10,18 +10,19 @@ from ..exercise import Exercise
 from ..parts import is_part_right, number_of_parts, part_name, passes_with
 from ..points import Nearness
 from ..trials import Trial, other_readings, ran_out
-from ..values import WrongForm, conform, dense, is_array
+from ..values import WrongForm, conform, dense, flat, is_array
 from . import array_relations
 from .array_relations import Relation
 from .diagnosis import Diagnosis, Failure, smallest
 
 # On fewer inputs, two results can be related by chance.
 FEWEST_INPUTS = 3
+MOST_ORDERS = 24
 
 
 class Finding(NamedTuple):
     name: str
-    on: Callable[[Trial], str]
+    words_for: Callable[[Trial], str]
     """The sentence for this input; empty where the input doesn't show it."""
     is_whole: bool
     """Whether it accounts for all that is wrong."""
@@ -37,8 +38,10 @@ def related_result(failure: Failure) -> Diagnosis | None:
         finding = next(_findings(exercise, failed), None)
         if finding:
             nearness = Nearness.KNOWN_WAY if finding.is_whole else Nearness.UNKNOWN
-            trial = smallest([trial for trial in failed if finding.on(trial)])
-            return Diagnosis(finding.name, "", trial, nearness=nearness, on=finding.on)
+            trial = smallest([trial for trial in failed if finding.words_for(trial)])
+            return Diagnosis(
+                finding.name, "", trial, nearness=nearness, words_for=finding.words_for
+            )
     return None
 
 
@@ -53,9 +56,9 @@ def _findings(exercise: Exercise, failed: list[Trial]) -> Iterator[Finding]:
 
 
 def _parts_swapped(exercise: Exercise, failed: list[Trial], count: int) -> Iterator[Finding]:
-    for order in itertools.permutations(range(count)):
+    for order in itertools.islice(itertools.permutations(range(count)), MOST_ORDERS):
 
-        def on(trial: Trial, order: tuple[int, ...] = order) -> str:
+        def words_for(trial: Trial, order: tuple[int, ...] = order) -> str:
             try:
                 turned = conform(tuple(trial.actual[place] for place in order), trial.expected)
             except WrongForm:
@@ -64,8 +67,8 @@ def _parts_swapped(exercise: Exercise, failed: list[Trial], count: int) -> Itera
             sentence = f"Your {' and your '.join(moved)} are right, but in each other's places."
             return sentence if passes_with(exercise, trial, None, turned) else ""
 
-        if len(failed) >= FEWEST_INPUTS and all(map(on, failed)):
-            yield Finding("parts swapped", on, True)
+        if len(failed) >= FEWEST_INPUTS and all(map(words_for, failed)):
+            yield Finding("parts swapped", words_for, True)
 
 
 def _in_tuple(exercise: Exercise, failed: list[Trial], count: int) -> Iterator[Finding]:
@@ -73,32 +76,41 @@ def _in_tuple(exercise: Exercise, failed: list[Trial], count: int) -> Iterator[F
     found = [one for part in wrong if (one := next(_in_part(exercise, failed, part), None))]
     whole = [one for one in found if one.is_whole]
 
-    def on(trial: Trial) -> str:
-        sentences = [one.on(trial) for one in whole or found]
+    def words_for(trial: Trial) -> str:
+        sentences = [one.words_for(trial) for one in whole or found]
         return " ".join(sentences) if all(sentences) else ""
 
-    if found and any(map(on, failed)):
-        yield Finding((whole or found)[0].name, on, len(whole) == len(wrong))
+    if found and any(map(words_for, failed)):
+        yield Finding((whole or found)[0].name, words_for, len(whole) == len(wrong))
 
 
 def _in_part(exercise: Exercise, failed: list[Trial], part: int | None) -> Iterator[Finding]:
     pairs = [_arrays(trial, part) for trial in failed]
     arrays = [pair for pair in pairs if pair]
-    if len(arrays) < len(pairs):
+    if len(arrays) < len(pairs) or all(_is_an_argument(_of(t.actual, part), t) for t in failed):
         return
+    # The first or last entry of a dict means nothing.
+    is_keyed = isinstance(_of(failed[0].expected, part), Mapping)
     subject = "Your result" if part is None else f"Your {part_name(exercise, part)}"
     for relation in array_relations.candidates(arrays, exercise.nouns):
 
-        def on(trial: Trial, relation: Relation = relation) -> str:
+        def words_for(trial: Trial, relation: Relation = relation) -> str:
             if not (pair := _arrays(trial, part)) or not _holds(exercise, trial, part, relation):
                 return ""
             is_wrong = not passes_with(exercise, trial, part, _of(trial.actual, part))
             return f"{subject} {words}" if is_wrong and (words := relation.words(*pair)) else ""
 
-        if all(_holds(exercise, trial, part, relation) for trial in failed):
-            showing = sum(bool(on(trial)) for trial in failed)
+        is_apt = relation.is_whole or not is_keyed
+        if is_apt and all(_holds(exercise, trial, part, relation) for trial in failed):
+            showing = sum(bool(words_for(trial)) for trial in failed)
             if showing >= min(FEWEST_INPUTS, max(len(failed), 2)):
-                yield Finding(relation.name, on, relation.is_whole)
+                yield Finding(relation.name, words_for, relation.is_whole)
+
+
+def _is_an_argument(result: Any, trial: Trial) -> bool:
+    """Handing the input back is no work, whatever it has in common with the right result."""
+    given = (argument for argument in trial.arguments if is_array(argument))
+    return any(np.array_equal(flat(result), flat(argument)) for argument in given)
 
 
 def _of(result: Any, part: int | None) -> Any:
@@ -146,12 +158,12 @@ def _in_collections(exercise: Exercise, failed: list[Trial]) -> Iterator[Finding
     }
     for name, (holds, sentence) in relations.items():
 
-        def on(trial: Trial, holds: Any = holds, sentence: str = sentence) -> str:
+        def words_for(trial: Trial, holds: Any = holds, sentence: str = sentence) -> str:
             got, wanted = _items(trial.actual), _items(trial.expected)
             return sentence if wanted and holds(got, wanted) else ""
 
-        if len(failed) > 1 and all(map(on, failed)):
-            yield Finding(name, on, name == "permuted")
+        if len(failed) > 1 and all(map(words_for, failed)):
+            yield Finding(name, words_for, name == "permuted")
 
 
 def _items(result: Any) -> list[str]:

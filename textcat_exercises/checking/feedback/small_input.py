@@ -41,7 +41,7 @@ def small_failure(
             return None
         if not trial.passed and meets_an_alternative(exercise, trial):
             return None
-        if found.on and not found.on(trial):
+        if found.words_for and not found.words_for(trial):
             return None
         return trial if is_mended(candidate) else None
 

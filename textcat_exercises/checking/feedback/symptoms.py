@@ -35,8 +35,8 @@ def array_as_condition(failure: Failure) -> Diagnosis | None:
         "",
         failure.trial,
         seen.place,
-        on=lambda trial: sentence if trial.seen.wants_one_truth else "",
-        has_its_line=True,
+        words_for=lambda trial: sentence if trial.seen.wants_one_truth else "",
+        is_seen_at_place=True,
     )
 
 
@@ -55,9 +55,11 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
         )
         return Diagnosis("own assert failed", advice, trial)
     if name := trial.seen.undefined:
-        advice = (
-            f"`{cut(name, 60)}` is not defined: nothing that has run so far sets or imports it."
-        )
+        owners = (u.function for u in program.units if name in u.function.__code__.co_varnames)
+        owner = next((function.__name__ for function in owners), "")
+        advice = f"`{cut(name, 60)}` is not defined where it is used."
+        if owner:
+            advice += f" The one in `{owner}` is local to that function."
         return Diagnosis("undefined name", advice, trial)
     if trial.seen.error:
         return Diagnosis("", "", trial)
@@ -73,10 +75,10 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
             "",
             trial,
             place,
-            on=lambda t: _none_returned(bool(returns)) if t.seen.returned == "None" else "",
+            words_for=lambda t: _none_returned(bool(returns)) if t.seen.returned == "None" else "",
         )
     place = own.place(returns[0]) if own and len(returns) == 1 else None
-    return Diagnosis("wrong kind of result", "", trial, place, on=lambda t: t.seen.complaint)
+    return Diagnosis("wrong kind of result", "", trial, place, words_for=lambda t: t.seen.complaint)
 
 
 def _none_returned(has_return: bool) -> str:
@@ -97,15 +99,15 @@ def fixed_result(failure: Failure) -> Diagnosis | None:
         "fixed result",
         "",
         first,
-        on=lambda trial: sentence if exercise.close(trial.actual, first.actual) else "",
+        words_for=lambda trial: sentence if exercise.close(trial.actual, first.actual) else "",
     )
 
 
 def seen_in_the_result(failure: Failure) -> Diagnosis:
     readable = [trial for trial in failure.failed if trial.actual is not None]
-    for name, on in _observations(failure.exercise):
-        if showing := [trial for trial in readable if on(trial)]:
-            return Diagnosis(name, "", smallest(showing), on=on)
+    for name, words_for in _observations(failure.exercise):
+        if showing := [trial for trial in readable if words_for(trial)]:
+            return Diagnosis(name, "", smallest(showing), words_for=words_for)
     return Diagnosis("", "", failure.trial)
 
 

@@ -43,9 +43,9 @@ def worded(
     exercise, program = failure.exercise, failure.program
     trial, seen = found.trial, found.trial.seen
     fix, working = findings.fix, working or Working({}, "")
-    if fix and found.has_its_line and len(fix.edits) == 1:
+    if fix and found.is_seen_at_place and len(fix.edits) == 1:
         fix = None
-    places = [edit.place for edit in fix.edits] if fix and not found.has_its_line else []
+    places = [edit.place for edit in fix.edits] if fix and not found.is_seen_at_place else []
     places += [found.place, working.place, seen.place]  # type: ignore[list-item]
     line, source = place.bounded() if (place := next(filter(None, places), None)) else (None, "")
     advice = [
@@ -117,6 +117,8 @@ def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
     if len(fix.edits) > 1:
         return f"Two small changes, to {where}, make every case pass."
     (edit,) = fix.edits
+    if fix.gains:
+        return f"With a small change to {where}, your code computes “{fix.gains}”. More is wrong."
     if fix.is_complete:
         sentences = [f"One small change to {where} makes every case pass."]
     else:

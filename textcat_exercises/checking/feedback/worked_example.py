@@ -9,27 +9,37 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..code.flow import joined
+from ..code.instrumenting import Changes
 from ..code.meter import SPARSE
 from ..code.program import Place, Program, Unit
 from ..code.watched_run import watched
 from ..exercise import ByConvention, Exercise
 from ..running import fresh
-from ..trials import Trial, ordinary
+from ..trials import Trial, alternatives, ordinary
 from ..values import flat, show
 
 # Small counts turn up by chance on one tiny input, so the values are looked for on several.
 INPUTS_COMPARED = 3
 LARGEST_VALUE, MOST_VALUES_KEPT = 2000, 5000
 
+Held = dict[int, list[Any]]
+"""For each expression of the code, by its id, the numbers that it held each time."""
+
 
 class Progress(NamedTuple):
     met: dict[str, set[int]]
     """For each step, the ids of the expressions that held its values on every input compared."""
+    convention: str = ""
+    """The one by which the most steps are met."""
+
+    @property
+    def done(self) -> set[str]:
+        return {name for name, holders in self.met.items() if holders}
 
     @property
     def share(self) -> float:
         """Of the whole way, whose last step is the result."""
-        return sum(map(bool, self.met.values())) / (len(self.met) + 1)
+        return len(self.done) / (len(self.met) + 1)
 
 
 class Working(NamedTuple):
@@ -39,66 +49,79 @@ class Working(NamedTuple):
 
 
 def progress(exercise: Exercise, program: Program, trials: list[Trial]) -> Progress:
-    """On the largest ordinary inputs, and on one of another kind, in case a step is constant."""
+    if not exercise.steps or not program.units:
+        return Progress({})
+    runs = [(trial, _held(exercise, program, trial)) for trial in _compared(trials)]
+    offered = [trials[0].convention, *(name for name, _ in alternatives(exercise, trials[0]))]
+    readings = (Progress(_met(exercise, runs, name), name) for name in dict.fromkeys(offered))
+    return max(readings, key=lambda one: len(one.done))
+
+
+def step_gained(
+    exercise: Exercise, program: Program, trials: list[Trial], so_far: Progress, changes: Changes
+) -> str:
+    """The first step that the code lacks, if it computes that too with these changes."""
+    lacking = next((name for name in so_far.met if name not in so_far.done), "")
+    runs = []
+    for trial in _compared(trials) if lacking else ():
+        runs.append((trial, _held(exercise, program, trial, changes)))
+        if not Progress(_met(exercise, runs, so_far.convention)).done >= {lacking, *so_far.done}:
+            return ""
+    return lacking
+
+
+def _compared(trials: list[Trial]) -> list[Trial]:
+    """The largest ordinary inputs, and one of another kind, in case a step is constant on those."""
+    others = [t for t in trials if t.case.kind != trials[0].case.kind and not t.case.patience]
+    return sorted(ordinary(trials), key=lambda trial: -trial.size)[:INPUTS_COMPARED] + others[:1]
+
+
+def _met(
+    exercise: Exercise, runs: list[tuple[Trial, Held]], convention: str
+) -> dict[str, set[int]]:
     met: dict[str, set[int]] = {}
-    compared = sorted(ordinary(trials), key=lambda trial: -trial.size)[:INPUTS_COMPARED]
-    compared += [t for t in trials if t.case.kind != trials[0].case.kind and not t.case.patience][
-        :1
-    ]
-    for trial in compared if exercise.steps and program.units else ():
-        held = _held(exercise, program, trial)
-        for name, value in _steps(exercise, trial).items():
-            holders = _holders(value, held, trial)
+    for trial, held in runs:
+        for name, holders in _holders(_steps(exercise, trial, convention), held, trial).items():
             met[name] = met.get(name, holders) & holders
-    return Progress(met)
+    return met
 
 
 def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress) -> Working:
     """The steps for this input. One is ticked only if the code computes it here too."""
     if not exercise.steps or trial.case.patience:
         return Working({}, "")
-    steps, held = _steps(exercise, trial), _held(exercise, program, trial)
-    holders = {name: _holders(value, held, trial) for name, value in steps.items()}
+    steps, held = _steps(exercise, trial, trial.convention), _held(exercise, program, trial)
+    holders = _holders(steps, held, trial)
     right = [name for name in steps if holders[name] & so_far.met.get(name, set())]
-    convention = trial.convention or exercise.convention
-    shown = {
-        f"✓ {name}" if name in right else name: show(_readings(value, convention)[0])
-        for name, value in steps.items()
-    }
+    shown = {f"✓ {name}" if name in right else name: show(value) for name, value in steps.items()}
     ticked = [f"“{name}”" for name in right]
     sentence = f"Your code computes {joined(ticked)}, ticked below." if right else ""
-    left = [name for name in steps if not so_far.met.get(name)]
     # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
     has_letters = any(len(name) == 1 and _variable_for(name, program) for name in right)
-    for name in (name for name in left if len(name) > 1 or has_letters):
-        found = _variable_for(name, program)
-        node = id(_value_of(*found)) if found else 0
+    for name, value in steps.items():
+        found = _variable_for(name, program) if len(name) > 1 or has_letters else None
+        if not found or name in so_far.done:
+            continue
+        node, (unit, variable) = id(_value_of(*found)), found
         # A variable with another number of entries is meant to hold something else.
-        entries = sum(value.size for value in held.get(node, ()))
-        if (
-            found
-            and node not in holders[name]
-            and entries == flat(_readings(steps[name])[0]).size > 0
-        ):
-            unit, variable = found
+        entries = sum(numbers.size for numbers in held.get(node, ()))
+        if node not in holders[name] and entries == flat(value).size and flat(value).any():
             sentence += (
                 f" Your `{variable.id}` on line {variable.lineno} differs from “{name}” as worked "
                 "out below."
             )
             return Working(shown, sentence.strip(), unit.place(variable))
-    if right and left and left[0] == next(name for name in steps if name not in right):
-        sentence += f" The first step without a tick is “{left[0]}”."
     return Working(shown, sentence)
 
 
-def _steps(exercise: Exercise, trial: Trial) -> dict[str, Any]:
-    return dict(exercise.steps(*fresh(trial.arguments))) if exercise.steps else {}
-
-
-def _readings(value: Any, convention: str = "") -> list[Any]:
-    if not isinstance(value, ByConvention):
-        return [value]
-    return [value[convention]] if convention in value else list(value.values())
+def _steps(exercise: Exercise, trial: Trial, convention: str) -> dict[str, Any]:
+    steps = exercise.steps(*fresh(trial.arguments)) if exercise.steps else {}
+    return {
+        name: value.get(convention, next(iter(value.values())))
+        if isinstance(value, ByConvention)
+        else value
+        for name, value in steps.items()
+    }
 
 
 def _variable_for(step: str, program: Program) -> tuple[Unit, ast.Name] | None:
@@ -117,9 +140,10 @@ def _value_of(unit: Unit, variable: ast.Name) -> ast.AST | None:
     return parent.value if isinstance(parent, ast.Assign) else None
 
 
-def _held(exercise: Exercise, program: Program, trial: Trial) -> dict[int, list[Any]]:
-    """For each expression of the code, the numbers that it held each time."""
-    found: dict[int, list[Any]] = defaultdict(list)
+def _held(
+    exercise: Exercise, program: Program, trial: Trial, changes: Changes | None = None
+) -> Held:
+    found: Held = defaultdict(list)
 
     def collect(value: Any, node: int) -> Any:
         kind = type(value)
@@ -135,24 +159,31 @@ def _held(exercise: Exercise, program: Program, trial: Trial) -> dict[int, list[
             found[node].append(flat(numbers))
         return value
 
-    watched(exercise, program, trial.arguments, collect, trial.seed)
+    watched(exercise, program, trial.arguments, collect, trial.seed, changes)
     return {node: values for node, values in found.items() if values}
 
 
-def _holders(step: Any, held: dict[int, list[Any]], trial: Trial) -> set[int]:
+def _holders(steps: dict[str, Any], held: Held, trial: Trial) -> dict[str, set[int]]:
     given = flat(trial.arguments)
-    numbers = {node: np.unique(np.concatenate(values)) for node, values in held.items()}
-    readings = [np.unique(one[np.isfinite(one)]) for one in map(flat, _readings(step))]
-    return {
-        node
-        for wanted in readings
+    numbers = {node: _distinct(np.concatenate(values)) for node, values in held.items()}
+
+    def holding(wanted: Any) -> set[int]:
         # Whole numbers pass through any counter, and the input's are there anyway.
-        for is_plain in [((wanted % 1 == 0) | np.isin(wanted, given)).all()]
-        for node, own in numbers.items()
-        if wanted.any()
-        and _are_among(wanted[wanted != 0], own)
-        and (not is_plain or _are_among(own[np.isfinite(own) & (own != 0)], wanted))
-    }
+        is_plain = ((wanted % 1 == 0) | np.isin(wanted, given)).all()
+        return {
+            node
+            for node, own in numbers.items()
+            if 0 < len(wanted) <= len(own)
+            and (not is_plain or len(own) == len(wanted))
+            and _are_among(wanted, own)
+        }
+
+    return {name: holding(_distinct(flat(value))) for name, value in steps.items()}
+
+
+def _distinct(numbers: Any) -> Any:
+    """0 and infinity are in too many places to say anything."""
+    return np.unique(numbers[np.isfinite(numbers) & (numbers != 0)].round(9))
 
 
 def _are_among(wanted: Any, ascending: Any) -> bool:

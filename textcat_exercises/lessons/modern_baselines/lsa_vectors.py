@@ -81,10 +81,8 @@ def _turned_like(actual: Any, expected: Any, *_: Any) -> tuple[Array, ...]:
 def _signs_apart(_: Function, trial: Any) -> bool:
     """Both arrays are right, if each may choose its own signs."""
     pairs = zip(trial.actual, trial.expected, strict=True)
-    return all(
-        got.shape == wanted.shape and np.allclose(np.abs(got), np.abs(wanted), 0, COSINE_ERROR)
-        for got, wanted in pairs
-    )
+    signed = ((got, wanted * np.sign((got * wanted).sum(axis=0))) for got, wanted in pairs)
+    return all(np.allclose(got, wanted, 0, COSINE_ERROR) for got, wanted in signed)
 
 
 def _lsa(

@@ -191,6 +191,10 @@ EXERCISE = Exercise(
     one_scale=True,
     parts=("list of F1s", "matrix of decisions"),
     by_hand=_small_contest,
+    steps=lambda *arguments: {
+        "how many texts are held out": len(arguments[1]) // 5,
+        "F1 for each C": _tuning()(*arguments)[0],
+    },
     cases=[
         Case("the best C in the middle", _contest, 2),
         Case("the best C first", partial(_contest, winner=0, n_Cs=2), 2),
