@@ -159,6 +159,12 @@ def _reshaped(run, yours, right):
     return is_same and (str(got.shape), str(wanted.shape)) == (yours, right)
 
 
+@claim(r"Your result is right but for the minus signs, which are lost\.")
+def _signs_lost(run):
+    got, wanted = run.pair("result")
+    return run.is_close(got, np.abs(wanted)) and wanted.min() < 0
+
+
 @claim(r"Your result starts with the right \w+, but has (\d+) where it should have (\d+)\.")
 def _length(run, yours, right):
     got, wanted = run.pair("result")
@@ -333,7 +339,7 @@ for _pattern in (
     r"(?:One|Two|A) small changes?,? to .*? (?:every case pass|though not all)\.",
     r"If that code is as you meant it, .*? works too\.",
     r"It (?:puts code into|changes what becomes|changes the order).*?\.",
-    r"The first step without a tick is “.*?”\.",
+    r"After that, one more small change is needed\.|That is not the only fault, .*?\.",
     r"The input below .*?\. (?:Try|Compare) .*?\.",
     r"Work the input below by hand, and compare each step with your code\.",
 ):

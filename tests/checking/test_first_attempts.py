@@ -72,6 +72,67 @@ def test_a_log_or_a_memo_is_not_blamed():
     assert "lives on" not in result.advice and result.line == 4
 
 
+def test_a_setting_is_not_taken_for_state():
+    rebound = """\
+def kl_divergence(p, q, base=2):
+    base = np.log(base)
+    return np.sum(p[p > 0] * np.log(q[p > 0] / p[p > 0])) / base
+"""
+    capped = SELECTOR.replace(", reverse=True", "").replace(
+        "(X, y)\n", "(X, y)\n        self.k_features = min(self.k_features, 99)\n"
+    )
+    for result in attempt("kl_divergence", rebound), attempt("MutualInformation", capped):
+        assert "lives on" not in result.advice and "One small change" in result.advice
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "words", "points"),
+    [
+        ("kl_divergence", GLOBAL_TOTAL.replace("log2", "log"), "one more small change", 0.66),
+        ("kl_divergence", GLOBAL_TOTAL.replace("global total", "pass"), "before this function", 1),
+        (
+            "kl_divergence",
+            KL.replace("mine > 0:", "mine == 0:\n            return 0\n        else:"),
+            "One small change to line 5",
+            1,
+        ),
+        (
+            "kl_divergence",
+            "def kl_divergence(p, q):\n    total = i = 0\n    while i < len(p):\n"
+            "        if p[i] == 0:\n            continue\n"
+            "        total += p[i] * np.log2(p[i] / q[i])\n    return total",
+            "One small change to line 3",
+            1,
+        ),
+        (
+            "select_terms",
+            "def select_terms(scores, aggressivity):\n"
+            "    n = max(1, round(len(scores) * aggressivity))\n    return np.argsort(scores)[:n]",
+            "Two small changes to lines 2 and 3",
+            0.66,
+        ),
+        (
+            "micro_average",
+            "def micro_average(a, b):\n    hits = np.sum(a == 1 & b == 1)\n"
+            "    both = a.sum() + b.sum()\n"
+            "    return hits / max(b.sum(), 1), hits / max(a.sum(), 1), 2 * hits / max(both, 1)",
+            "parentheses of its own",
+            1,
+        ),
+    ],
+)
+def test_a_beginners_slip_earns_its_share(monkeypatch, name, cell, words, points):
+    monkeypatch.setattr(running, "CPU_SECONDS", 0.1)
+    result = attempt(name, cell)
+    assert words in result.advice and result.points >= points, result.message
+
+
+def test_a_step_by_another_smoothing_than_the_one_shown_gets_no_tick():
+    cell = FEATURES.replace("len(y) + 4", "len(y) + 1").replace("enumerate(", "enumerate(np.cos(")
+    result = attempt("select_features", cell.replace("2))))", "2)))))"))
+    assert [*result.steps][:2] == ["✓ the table of counts", "P(t, c)"], result.message
+
+
 def test_an_if_on_an_array_is_blamed_and_not_its_return():
     cell = """\
 def kl_divergence(p, q):

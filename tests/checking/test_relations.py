@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from textcat_exercises.checking import Case, Exercise, Nouns
 from textcat_exercises.checking.judging import judge
@@ -12,7 +13,7 @@ def table(values):
 
 
 def ranking(values):
-    return np.argsort(-values[0])
+    return np.argsort(-values[0])[:4]
 
 
 def summary(values):
@@ -23,11 +24,14 @@ def words(values):
     return [f"w{n}" for n in ranking(values)]
 
 
-def judged(reference, change, **declared):
-    def make(rng, size):
-        return (rng.uniform(-3, 3, (2 + size, 5 + size)),)
+def numbers(rng, size):
+    return (rng.uniform(-3, 3, (2 + size, 5 + size)),)
 
-    exercise = Exercise(reference=reference, points=3, cases=[Case("ordinary", make)], **declared)
+
+def judged(reference, change, **declared):
+    exercise = Exercise(
+        reference=reference, points=3, cases=[Case("ordinary", numbers)], **declared
+    )
     return judge(exercise, lambda values: change(reference(values)), 0, lambda _: False)
 
 
@@ -55,7 +59,7 @@ def first_row_only(right):
         (table, lambda right: first_row_only(right.T).T, "is right for the first column", 0),
         (ranking, np.flip, "the right values, in reverse order", 1),
         (ranking, np.sort, "the right values, in the wrong order", 1),
-        (ranking, lambda right: right[:2], "has 2 where it should have 5", 1),
+        (ranking, lambda right: right[:2], "has 2 where it should have 4", 1),
         (summary, lambda right: right[::-1], "first item and your third item are right, but", 1),
         (summary, lambda r: (r[0], np.exp(r[1]), np.cos(r[2])), "Your first item is right.", 1),
         (summary, lambda r: (*r[:2], r[2] ** 2), "Your third item is the square of", 2),
@@ -90,6 +94,34 @@ def test_it_is_said_in_the_exercises_nouns():
 def test_none_is_named_unless_it_holds_on_every_failing_input(change):
     result = judged(table, change)
     assert "Your result" not in result.advice and result.points == 0, result.message
+
+
+def test_no_effort_has_no_relation():
+    def order(values):
+        return np.argsort(values[0])
+
+    def shares(values):
+        return values / values.sum(axis=1, keepdims=True)
+
+    assert judged(order, np.sort).points == 0
+    exercise = Exercise(reference=shares, points=3, cases=[Case("ordinary", numbers)])
+    assert judge(exercise, lambda values: values, 0, lambda _: False).points == 0
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda rng, size: (sparse.coo_matrix(rng.random((3 + size, 5 + 2 * size))),),
+        lambda rng, size: (rng.random((2, 3) if size == 0 else 3 + size),),
+    ],
+)
+def test_other_kinds_of_array_get_feedback_too(make):
+    def doubled(values):
+        return 2 * (values.toarray() if sparse.issparse(values) else values)
+
+    exercise = Exercise(reference=doubled, points=1, cases=[Case("ordinary", make)])
+    wrong = eval("lambda values: doubled(values).cumsum(axis=0)", {"doubled": doubled})
+    assert judge(exercise, wrong).status == "wrong"
 
 
 def test_rows_that_get_mixed_up_are_told_apart_from_rows_alone():

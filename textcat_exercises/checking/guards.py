@@ -14,7 +14,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from time import sleep as _sleep
-from types import FrameType, FunctionType, SimpleNamespace
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -78,12 +78,21 @@ class _AsText:
 
 @contextlib.contextmanager
 def _displays_held_back() -> Iterator[None]:
-    shell = ipython_shell() or SimpleNamespace(display_pub=None)
-    publisher, shell.display_pub = shell.display_pub, _AsText()
+    if not (shell := ipython_shell()):
+        yield
+        return
+    formatter = shell.display_formatter
+    before = shell.display_pub, formatter.format
+    # Drawing each figure, only to drop it, would take most of a check's time.
+    shell.display_pub, formatter.format = _AsText(), _as_text
     try:
         yield
     finally:
-        shell.display_pub = publisher
+        shell.display_pub, formatter.format = before
+
+
+def _as_text(value: Any, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+    return {"text/plain": repr(value)}, {}
 
 
 @contextlib.contextmanager

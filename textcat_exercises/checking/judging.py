@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from . import earlier_answers
@@ -16,7 +15,7 @@ from .feedback.notebook_state import is_stub
 from .feedback.one_at_a_time import one_at_a_time
 from .feedback.small_input import small_failure
 from .feedback.wording import worded
-from .feedback.worked_example import Progress, progress, step_gained, working
+from .feedback.worked_example import Progress, progress, working
 from .guards import TooSlow, own_randomness, quiet, staying_alive
 from .points import Findings, Nearness, is_fitted, points, trials_that_count
 from .result import Result
@@ -149,10 +148,7 @@ def _with_search(
     exercise, program, trials = failure.exercise, failure.program, failure.trials
     search = Search(exercise, earlier_answers.for_search(exercise, program, trials), trials)
     # Where a known mistake gives these very results, more edits only make up for it elsewhere.
-    fix = search.find(
-        only_single=bool(found.mistake) and found.nearness is Nearness.KNOWN_WAY,
-        step_gained=partial(step_gained, exercise, search.program, trials, so_far),
-    )
+    fix = search.find(only_single=bool(found.mistake) and found.nearness is Nearness.KNOWN_WAY)
     findings = findings._replace(fix=fix)
     if fix and (result := _through_shared_helper(failure, findings, fix)):
         return result
@@ -164,14 +160,14 @@ def _with_search(
         found = one_at_a_time(failure) or found
 
     def is_mended(trial: Trial) -> bool:
-        return not fix or bool(fix.gains) or search.passes(fix.changes, trial)
+        return not fix or search.passes(fix.changes, trial)
 
     # Where no result tells which convention the student follows, the steps may.
     other = dict(alternatives(exercise, trials[0])).get(so_far.convention)
     if other and so_far.convention and not found.name and not any(t.passed for t in trials):
         found = found._replace(trial=by_reference(exercise, found.trial, other, so_far.convention))
     found = found._replace(trial=small_failure(failure, found, is_mended))
-    if (fix and not fix.gains) or found.mistake or found.is_seen_at_place:
+    if fix or found.mistake or found.is_seen_at_place:
         return worded(failure, found, findings)
     return worded(failure, found, findings, working(exercise, program, found.trial, so_far))
 

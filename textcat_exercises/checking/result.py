@@ -1,5 +1,6 @@
 """The result of a check: points for nbgrader, feedback for people, and data for reports."""
 
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -78,7 +79,9 @@ class Result:
     def html(self, headline: str) -> str:
         symbol, color = LOOKS[self.status]
         texts = self._prose(headline)
-        paragraphs = "".join(paragraph(prose(text)) for text in texts[1:])
+        # A mark stays on the line of its label.
+        kept_together = (re.sub("([✓✗]) ", "\\1\N{NO-BREAK SPACE}", text) for text in texts[1:])
+        paragraphs = "".join(paragraph(prose(text)) for text in kept_together)
         sections = laid_out(texts, self._sections()).html()
         return panel(color, bold(f"{symbol} {headline}") + paragraphs + sections)
 

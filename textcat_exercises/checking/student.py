@@ -136,5 +136,8 @@ def _while_checking(function: Callable[..., Any], *arguments: Any) -> Any:
     was_checking, state.is_checking = state.is_checking, True
     try:
         return function(*arguments)
+    except KeyboardInterrupt as interrupt:
+        # Without the pages of our own frames.
+        raise interrupt.with_traceback(None) from None
     finally:
         state.is_checking = was_checking

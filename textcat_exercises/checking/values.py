@@ -248,7 +248,7 @@ def show(value: Any) -> str:
             return cut(repr(value))
         has_arrays = any(getattr(part, "ndim", 0) for part in value)
         return cut(
-            "\n".join(map(show, value)) if has_arrays else f"({', '.join(map(show, value))})"
+            "\n\n".join(map(show, value)) if has_arrays else f"({', '.join(map(show, value))})"
         )
     if isinstance(value, Mapping):
         return cut("{" + ",\n ".join(f"{key!r}: {show(item)}" for key, item in value.items()) + "}")

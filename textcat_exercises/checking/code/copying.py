@@ -25,13 +25,20 @@ ENTRIES_OF_A_CLASS = 80
 
 
 class Inert:
-    """Takes the place of an open file or a logger, and does nothing."""
+    """Takes the place of an open file, a logger or a plot, and does nothing."""
 
     def __getattr__(self, _: str) -> "Inert":
         return self
 
     def __call__(self, *_: Any, **__: Any) -> "Inert":
         return self
+
+    def __getitem__(self, _: Any) -> "Inert":
+        return self
+
+    def __iter__(self) -> Iterator["Inert"]:
+        """As in `figure, axes = plt.subplots()`."""
+        return iter((self, self))
 
     def __enter__(self) -> "Inert":
         return self

@@ -39,7 +39,7 @@ SLOW_IN_NUMPY = {id(f) for f in (np.percentile, np.quantile, np.median, np.isin)
 DECOMPOSITIONS = ("svd", "svds", "eig", "eigh", "eigs", "eigsh", "pinv", "lstsq")
 SILENCED = {id(function): Inert() for function in (print, time.sleep)}
 RANDOM = (np.random.Generator, np.random.RandomState)
-DISPLAYING = "IPython.core.display_functions"
+SHOWING = ("IPython.core.display_functions", "matplotlib")
 
 
 class Meter:
@@ -163,7 +163,7 @@ class Meter:
         if issubclass(kind, type) and issubclass(function, SPARSE):
             return functools.partial(self._build_matrix, function)
         module = str(getattr(function, "__module__", ""))
-        if module == DISPLAYING:
+        if module.startswith(SHOWING):
             return Inert()
         if "linalg" in module and getattr(function, "__name__", "") in DECOMPOSITIONS:
             return functools.partial(self._decompose, function)

@@ -8,12 +8,14 @@ import numpy as np
 
 from ..exercise import Arguments, Exercise
 from ..guards import reseed, time_limit
+from ..values import size
 from .instrumenting import Changes
 from .meter import Meter
 from .program import Program
 from .side_effects import without_side_effects
 
 MOST_STATEMENTS, MOST_ENTRIES = 100_000, 1_000_000
+STATEMENTS_AN_ENTRY = 200
 BACKSTOP_SECONDS = 5.0, 30.0
 
 
@@ -27,7 +29,7 @@ def watched(
 ) -> Any:
     """The result, or None after a crash. `watch` is as for a `Meter`."""
     meter = Meter(watch)
-    meter.allow(MOST_STATEMENTS, MOST_ENTRIES)
+    meter.allow(min(MOST_STATEMENTS, STATEMENTS_AN_ENTRY * (10 + size(arguments))), MOST_ENTRIES)
     try:
         with without_side_effects(), time_limit(*BACKSTOP_SECONDS):
             reseed(seed)

@@ -62,6 +62,8 @@ class About(Enum):
 
 
 Proposal = tuple[Rank, About, Changes]
+Option = tuple[Rank, About, Any]
+"""With what could stand in the place of one expression."""
 
 
 class Edit(NamedTuple):

@@ -2,7 +2,7 @@
 
 import ast
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any, NamedTuple
@@ -45,12 +45,8 @@ STEPS_TO_CALL, STEPS_TO_DRIVE_A_CLASS = 400, 3200
 MOST_NODES = 3000
 MOST_FIRST_EDITS = 4
 FAILURES_COUNTED = 8
-MOST_EDITS_WATCHED = 150
 MOST_LANDMARKS_TRIED, FEWEST_AGREEMENTS = 30, 5
 MOST_STEPS_A_CALL, SLOWDOWN = 250_000, 8
-
-Guide = Callable[[Changes], str]
-"""From changes to the step of the worked example that they gain, if any."""
 
 
 class Screening(NamedTuple):
@@ -65,8 +61,6 @@ class Fix(NamedTuple):
     """Whether every case passes with it. If not, some more do, and none is broken."""
     rivals: tuple[Edit, ...] = ()
     """Edits of other lines, each of which would do as well. The tests can't tell which is meant."""
-    gains: str = ""
-    """For an edit that mends nothing yet: the step of the worked example that it gets right."""
 
     @property
     def recovers_a_result(self) -> bool:
@@ -97,12 +91,12 @@ class Search:
         self._refuting: list[Trial] = []
         self.batches = Batches(program, [], self.meter)
 
-    def find(self, *, only_single: bool = False, step_gained: Guide | None = None) -> Fix | None:
+    def find(self, *, only_single: bool = False) -> Fix | None:
         nodes = sum(len(unit.nodes) for unit in self.program.editable)
         if not self.failing or not 0 < nodes <= MOST_NODES:
             return None
         with without_side_effects():
-            return self._find(only_single, step_gained)
+            return self._find(only_single)
 
     def completing(self, first: Edit) -> Fix | None:
         """A second edit with which this one makes every case pass."""
@@ -158,7 +152,7 @@ class Search:
         plain = [judged(self.exercise, replace(t)) for t in done]
         return all(trial.passed for trial in by_best_convention(self.exercise, plain))
 
-    def _find(self, only_single: bool, step_gained: Guide | None) -> Fix | None:
+    def _find(self, only_single: bool) -> Fix | None:
         edits = self.edits()
         baseline = self._baseline()
         if baseline is None:
@@ -177,19 +171,18 @@ class Search:
         if only_single:
             return None
         promising.sort(key=lambda pair: (-pair[0], pair[1].rank))
-        a_step_on = _gaining_a_step(results, step_gained) if step_gained else None
-        firsts = [*self._to_a_known_mistake(results), *(edit for _, edit in promising)]
-        firsts = [*a_step_on.edits, *firsts] if a_step_on else firsts
-        return self._pair(firsts[:MOST_FIRST_EDITS], edits) or self._partial(promising) or a_step_on
+        leading = self._to_a_known_mistake(results)
+        # Where a result is a choice among a few, some edit always leads to some mistake.
+        if not any(is_computed(trial.expected, trial.arguments) for trial in self.failing):
+            leading = [*(edit for mended, edit in promising[:2] if mended >= 1), *leading]
+        firsts = [*leading, *(edit for _, edit in promising if edit not in leading)]
+        return self._pair(firsts[:MOST_FIRST_EDITS], edits) or self._partial(promising)
 
     def _to_a_known_mistake(self, results: list[tuple[Edit, Any]]) -> list[Edit]:
         """For each known mistake that an edit leads to, the likeliest such edit.
 
         It may have mended one of two bugs, or have made the mistake. Only a pair can tell.
         """
-        # Where a result is a choice among a few, some edit always leads to some mistake.
-        if not any(is_computed(trial.expected, trial.arguments) for trial in self.failing):
-            return []
         landmarks = Landmarks(self.exercise, self.failing[0])
         found: dict[Mistake, Edit] = {}
         leads = (
@@ -400,16 +393,6 @@ class Search:
     def _meets_an_alternative(self, trial: Trial) -> bool:
         self.meter.steps += STEPS_TO_CALL * bool(self.exercise.alternatives)
         return meets_an_alternative(self.exercise, trial)
-
-
-def _gaining_a_step(results: list[tuple[Edit, Any]], step_gained: Guide) -> Fix | None:
-    """Watching a run is slow, so of the edits with one result, only the likeliest is tried."""
-    distinct = {flat(result).round(9).tobytes(): edit for edit, result in reversed(results)}
-    chosen = set(map(id, distinct.values()))
-    for edit in islice((edit for edit, _ in results if id(edit) in chosen), MOST_EDITS_WATCHED):
-        if step := step_gained(edit.changes):
-            return Fix((edit,), is_complete=False, gains=step)
-    return None
 
 
 def _nearness(actual: Any, expected: Any) -> float:

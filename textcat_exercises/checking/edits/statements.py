@@ -24,6 +24,8 @@ def proposals(node: Any, scope: Scope) -> Iterator[Proposal]:
     yield from _moves(node, scope)
     if isinstance(node, ast.Assign | ast.AugAssign | ast.Return):
         yield from _exchanges(node, scope)
+    if isinstance(node, ast.AugAssign):
+        yield from _starting_values(node, scope)
     if isinstance(node, ast.Assign):
         yield from _under_new_names(node, scope)
     for rank, about, statements in _rewritten(node, scope):
@@ -106,6 +108,18 @@ def _exchanges(node: Any, scope: Scope) -> Iterator[Proposal]:
             yield USUAL, About.VARIABLE, changes
 
 
+def _starting_values(node: ast.AugAssign, scope: Scope) -> Iterator[Proposal]:
+    """For `total += …`, where the function has never set `total`."""
+    if not isinstance(node.target, ast.Name) or scope.first_line[node.target.id] != node.lineno:
+        return
+    outermost: Any = node
+    while isinstance(scope.parents[outermost], BLOCKS):
+        outermost = scope.parents[outermost]
+    for value in ("0", "1", "[]"):
+        start = ast.Assign([altered(node.target)], filled(value))
+        yield COMMON, About.MISSING, {outermost: [start, altered(outermost)]}
+
+
 def _under_new_names(node: ast.Assign, scope: Scope) -> Iterator[Proposal]:
     """`rows = rows[:k]` in a loop, where the next pass needs the whole again."""
     set_here = [name for name in _names(*node.targets) if isinstance(name.ctx, ast.Store)]
@@ -147,6 +161,14 @@ def _rewritten(node: Any, scope: Scope) -> Iterator[tuple[Rank, About, list[Any]
     elif isinstance(node, ast.Return) and node.value:
         for name in scope.visible_at(node):
             yield RARE, About.VARIABLE, [ast.Return(filled(name))]
+        if isinstance(scope.parents[node], ast.If):
+            yield USUAL, About.FLOW, [ast.Continue()]
+    elif isinstance(node, ast.While):
+        for name in dict.fromkeys(n.id for n in _names(node.test) if n.id in scope.variables):
+            count = ast.AugAssign(ast.Name(name, ast.Store()), ast.Add(), filled("1"))
+            # In `finally`, it also follows a `continue`.
+            body = [ast.Try(node.body, [], [], [count])]
+            yield USUAL, About.MISSING, [altered(node, body=body)]
     for flag in scope.unused if isinstance(node, ast.Assign | ast.AugAssign) else ():
         yield USUAL, About.CONDITION, [ast.If(filled(flag), [altered(node)], [])]
     if isinstance(node, LOOPS) and node.orelse:

@@ -36,7 +36,10 @@ def carried_over(failure: Failure) -> Diagnosis | None:
             advice += " If it starts afresh each time, every case passes."
             nearness = Nearness.ONE_CHANGE
         elif search.completing(Edit(Rank.COMMON, About.UPDATE, changes, unit, variable)):
+            advice += " After that, one more small change is needed."
             nearness = Nearness.KNOWN_WAY
+        else:
+            advice += " That is not the only fault, so check again once it is mended."
         return Diagnosis(
             "default value shared" if reason == DEFAULT else "state carried over",
             advice,
@@ -65,7 +68,7 @@ def _lasting_variables(program: Program) -> Iterator[tuple[Unit, Any, str]]:
                 continue
             variable: ast.expr = node
             parent = unit.parents[node]
-            is_owner = node.id == "self" or isinstance(program.globals.get(node.id), type)
+            is_owner = node.id == "self" or issubclass(type(program.globals.get(node.id)), type)
             if is_owner and isinstance(parent, ast.Attribute):
                 variable, reason = parent, ATTRIBUTE.format(code.co_name)
             elif node.id in with_default:

@@ -9,7 +9,7 @@ import numpy as np
 from ..code.call_cache import COMPRESSED
 from ..code.flow import joined
 from ..exercise import Exercise
-from ..trials import Trial, posed_like, tried
+from ..trials import Trial, ordinary, posed_like, tried
 from ..values import dense, flat, is_array
 from .diagnosis import Diagnosis, Failure, smallest
 
@@ -27,6 +27,9 @@ class Dimension(NamedTuple):
 
 def one_at_a_time(failure: Failure) -> Diagnosis | None:
     exercise = failure.exercise
+    # A special value that spoils the whole result would look the same.
+    if all(trial.passed for trial in ordinary(failure.trials)):
+        return None
     small = [t for t in failure.failed if t.actual is not None and not t.case.patience]
     largest = sorted(small, key=lambda trial: -trial.size)[:MOST_INPUTS]
     for dimension in _dimensions(failure.trials) if len(largest) >= FEWEST_INPUTS else ():

@@ -61,6 +61,12 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
         if owner:
             advice += f" The one in `{owner}` is local to that function."
         return Diagnosis("undefined name", advice, trial)
+    if trial.seen.error is UnboundLocalError:
+        advice = (
+            "A variable is read before this function has set it. A function that assigns to a name "
+            "has a variable of its own by that name, whatever the notebook holds."
+        )
+        return Diagnosis("variable not set", advice, trial)
     if trial.seen.error:
         return Diagnosis("", "", trial)
     own = (

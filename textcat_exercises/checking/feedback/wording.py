@@ -4,6 +4,7 @@ Each sentence states what was seen or tried. None guesses at what the student me
 """
 
 import ast
+from collections import defaultdict
 from dataclasses import replace
 
 from ..code.flow import joined, listed
@@ -43,7 +44,9 @@ def worded(
     exercise, program = failure.exercise, failure.program
     trial, seen = found.trial, found.trial.seen
     fix, working = findings.fix, working or Working({}, "")
-    if fix and found.is_seen_at_place and len(fix.edits) == 1:
+    is_made_up_for = fix and found.is_seen_at_place and len(fix.edits) == 1
+    # Beside an endless loop, another bug's line would read as its cause.
+    if is_made_up_for or (fix and not fix.is_complete and seen.error is TooSlow):
         fix = None
     places = [edit.place for edit in fix.edits] if fix and not found.is_seen_at_place else []
     places += [found.place, working.place, seen.place]  # type: ignore[list-item]
@@ -112,13 +115,10 @@ def _operands(exercise: Exercise, trial: Trial) -> str:
 
 
 def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
-    edits = sorted({edit.place: edit for edit in fix.edits}.items())
-    where = " and ".join(_where(program, edit) for _, edit in edits)
+    where = _where(program, *fix.edits)
     if len(fix.edits) > 1:
-        return f"Two small changes, to {where}, make every case pass."
+        return f"Two small changes to {where} make every case pass."
     (edit,) = fix.edits
-    if fix.gains:
-        return f"With a small change to {where}, your code computes “{fix.gains}”. More is wrong."
     if fix.is_complete:
         sentences = [f"One small change to {where} makes every case pass."]
     else:
@@ -147,10 +147,15 @@ def _touched(edit: Edit) -> str:
     return f"It is a change to `{cut(text)}`." if is_short else ""
 
 
-def _where(program: Program, edit: Edit) -> str:
-    function = edit.unit.function.__qualname__
-    is_plain = len(program.editable) == 1 or "<" in function
-    return listed(edit.lines) + ("" if is_plain else f" (in `{function}`)")
+def _where(program: Program, *edits: Edit) -> str:
+    lines = defaultdict(set)
+    for edit in sorted(edits, key=lambda edit: edit.place):
+        lines[edit.unit.function.__qualname__].update(edit.lines)
+    return " and ".join(
+        listed(sorted(numbers))
+        + ("" if len(program.editable) == 1 or "<" in function else f" (in `{function}`)")
+        for function, numbers in lines.items()
+    )
 
 
 def _named_by(fix: Fix | None) -> list[Place]:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..code.flow import joined
-from ..code.instrumenting import Changes
 from ..code.meter import SPARSE
 from ..code.program import Place, Program, Unit
 from ..code.watched_run import watched
@@ -55,19 +54,6 @@ def progress(exercise: Exercise, program: Program, trials: list[Trial]) -> Progr
     offered = [trials[0].convention, *(name for name, _ in alternatives(exercise, trials[0]))]
     readings = (Progress(_met(exercise, runs, name), name) for name in dict.fromkeys(offered))
     return max(readings, key=lambda one: len(one.done))
-
-
-def step_gained(
-    exercise: Exercise, program: Program, trials: list[Trial], so_far: Progress, changes: Changes
-) -> str:
-    """The first step that the code lacks, if it computes that too with these changes."""
-    lacking = next((name for name in so_far.met if name not in so_far.done), "")
-    runs = []
-    for trial in _compared(trials) if lacking else ():
-        runs.append((trial, _held(exercise, program, trial, changes)))
-        if not Progress(_met(exercise, runs, so_far.convention)).done >= {lacking, *so_far.done}:
-            return ""
-    return lacking
 
 
 def _compared(trials: list[Trial]) -> list[Trial]:
@@ -140,9 +126,7 @@ def _value_of(unit: Unit, variable: ast.Name) -> ast.AST | None:
     return parent.value if isinstance(parent, ast.Assign) else None
 
 
-def _held(
-    exercise: Exercise, program: Program, trial: Trial, changes: Changes | None = None
-) -> Held:
+def _held(exercise: Exercise, program: Program, trial: Trial) -> Held:
     found: Held = defaultdict(list)
 
     def collect(value: Any, node: int) -> Any:
@@ -159,8 +143,10 @@ def _held(
             found[node].append(flat(numbers))
         return value
 
-    watched(exercise, program, trial.arguments, collect, trial.seed, changes)
-    return {node: values for node, values in found.items() if values}
+    watched(exercise, program, trial.arguments, collect, trial.seed)
+    # To be handed a value is not to compute it.
+    parameters = {id(node) for _, node in program.nodes(ast.Name) if node.id in exercise.parameters}
+    return {node: values for node, values in found.items() if values and node not in parameters}
 
 
 def _holders(steps: dict[str, Any], held: Held, trial: Trial) -> dict[str, set[int]]:

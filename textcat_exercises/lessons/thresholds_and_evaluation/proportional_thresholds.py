@@ -182,7 +182,7 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "an interpolated quantile",
-            "Your thresholds are quantiles, which lie between two scores and ignore ties. Try each "
+            "Your thresholds are quantiles, which ignore ties and need not be scores. Try each "
             "distinct score and +∞, and count how many documents each would accept.",
             lambda scores, priors: np.quantile(scores, 1 - priors, axis=0).diagonal(),
         ),
