@@ -152,24 +152,38 @@ def _with_search(
     findings = findings._replace(fix=fix)
     if fix and (result := _through_shared_helper(failure, findings, fix)):
         return result
-    if found.mistake and found.mistake.central and not findings.makes_central_mistake:
-        found = Diagnosis("", "", found.trial)
-    if not found.mistake and not found.is_seen_at_place and found.trial.seen.error is not TooSlow:
-        found = array_trouble(failure, fix.changes if fix and fix.is_complete else None) or found
-    if not (fix or found.mistake or found.is_seen_at_place) and found.nearness is Nearness.UNKNOWN:
-        found = one_at_a_time(failure) or found
+    found = _in_the_students_convention(failure, _after_search(failure, found, findings), so_far)
 
     def is_mended(trial: Trial) -> bool:
         return not fix or search.passes(fix.changes, trial)
 
-    # Where no result tells which convention the student follows, the steps may.
-    other = dict(alternatives(exercise, trials[0])).get(so_far.convention)
-    if other and so_far.convention and not found.name and not any(t.passed for t in trials):
-        found = found._replace(trial=by_reference(exercise, found.trial, other, so_far.convention))
     found = found._replace(trial=small_failure(failure, found, is_mended))
     if fix or found.mistake or found.is_seen_at_place:
         return worded(failure, found, findings)
     return worded(failure, found, findings, working(exercise, program, found.trial, so_far))
+
+
+def _after_search(failure: Failure, found: Diagnosis, findings: Findings) -> Diagnosis:
+    """These explanations depend on what the search found, and change no points."""
+    fix = findings.fix
+    if found.mistake and found.mistake.central and not findings.makes_central_mistake:
+        found = Diagnosis("", "", found.trial)
+    if found.mistake or found.is_seen_at_place or found.trial.seen.error is TooSlow:
+        return found
+    if trouble := array_trouble(failure, fix.changes if fix and fix.is_complete else None):
+        return trouble
+    if fix or found.nearness is not Nearness.UNKNOWN:
+        return found
+    return one_at_a_time(failure) or found
+
+
+def _in_the_students_convention(failure: Failure, found: Diagnosis, so_far: Progress) -> Diagnosis:
+    """Where no result tells which one they follow, the values on the way may."""
+    exercise, trials, convention = failure.exercise, failure.trials, so_far.convention
+    other = dict(alternatives(exercise, trials[0])).get(convention)
+    if not convention or not other or found.name or any(trial.passed for trial in trials):
+        return found
+    return found._replace(trial=by_reference(exercise, found.trial, other, convention))
 
 
 def _through_shared_helper(failure: Failure, findings: Findings, fix: Fix) -> Result | None:
