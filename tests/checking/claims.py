@@ -236,6 +236,11 @@ def _matrix(run):
     return any(isinstance(value, np.matrix) for *_, value in run.values)
 
 
+@claim(r"A function of `math` takes one number. NumPy's own takes an array\.")
+def _math(run):
+    return isinstance(run.error, TypeError) and "math." in run.cell
+
+
 @claim(r"Line (\d+) (?:needs one True or False.*? can|is not read as it looks.*? its own)\.")
 def _one_truth(run, line):
     return "truth value" in str(run.error) and run.values[-1][1] == int(line)
@@ -336,7 +341,7 @@ def _fragment(run, text):
 
 # These report what the search did, which `test_search` covers, or they claim nothing.
 for _pattern in (
-    r"(?:One|Two|A) small changes?,? to .*? (?:every case pass|though not all)\.",
+    r"(?:One|Two|A) small changes?,? to .*? (?:every case pass|of the failures)\.",
     r"If that code is as you meant it, .*? works too\.",
     r"It (?:puts code into|changes what becomes|changes the order).*?\.",
     r"After that, one more small change is needed\.|That is not the only fault, .*?\.",

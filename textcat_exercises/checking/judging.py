@@ -188,7 +188,7 @@ def _in_the_students_convention(failure: Failure, found: Diagnosis, so_far: Prog
 
 def _through_shared_helper(failure: Failure, findings: Findings, fix: Fix) -> Result | None:
     # A helper's bug can often be made up for where it is called, so the rivals count too.
-    for each in (fix, *(Fix((rival,)) for rival in fix.rivals)):
+    for each in (fix, *(Fix((rival,)) for rival in fix.rivals if fix.is_complete)):
         if cause := earlier_answers.sharing_the_fault(failure.exercise, failure.program, each):
             line, source = each.edits[0].place.bounded()
             result = _through_earlier(failure.exercise, findings._replace(cause=cause))

@@ -72,11 +72,11 @@ def points(exercise: Exercise, findings: Findings) -> float:
 def _floors(exercise: Exercise, findings: Findings) -> Iterator[float]:
     """The fewer faults are left, the higher the floor, so that mending one costs nothing."""
     fix, trials = findings.fix, findings.trials
-    # One small change earns half.
+    # Each small change that is needed costs a third.
     is_one_edit = bool(fix and fix.is_complete and len(fix.edits) == 1)
     if is_one_edit or findings.nearness is Nearness.ONE_CHANGE:
-        yield HALF
-    # Two changes earn a third, and so does a result that is wrong in a known way.
+        yield 2 * THIRD
+    # A result that is wrong in a known way counts as two.
     if fix or findings.nearness in (Nearness.KNOWN_WAY, Nearness.KNOWN_SYMPTOM):
         yield THIRD
     # A part of a tuple earns its share.

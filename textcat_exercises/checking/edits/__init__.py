@@ -1,10 +1,9 @@
 """The small edits that the search tries. None of them knows an exercise."""
 
 import ast
-from typing import Any
 
-from ..code.program import Program, Unit
-from . import expressions, names, statements
+from ..code.program import Program
+from . import expressions, habits, names, statements
 from .edit import About, Edit, Rank, Scope, repeated
 
 # These can often make up for a bug on another line, as a flipped ratio does for a stray product.
@@ -24,24 +23,8 @@ def all_edits(program: Program) -> list[Edit]:
             for propose in (statements.proposals, expressions.proposals, names.proposals)
             for rank, about, changes in propose(node, scope)
         ]
-        edits += [*single, *repeated(single), *_comparisons_bracketed(unit)]
+        edits += [*single, *repeated(single), *habits.edits(scope)]
     return sorted(map(_ranked, edits), key=_likelihood)
-
-
-def _comparisons_bracketed(unit: Unit) -> list[Edit]:
-    """`a == 1 & b == 0`, wherever it stands: whoever writes that once writes it every time."""
-    changes: dict[ast.AST, Any] = {}
-    for node in unit.nodes:
-        match node:
-            case ast.Compare(
-                left, [one, other], [ast.BinOp(op=ast.BitAnd() | ast.BitOr()) as both, last]
-            ):
-                sides = (
-                    ast.Compare(left, [one], [both.left]),
-                    ast.Compare(both.right, [other], [last]),
-                )
-                changes[node] = ast.BinOp(sides[0], both.op, sides[1])
-    return [Edit(Rank.COMMON, About.PARENTHESES, changes, unit, node) for node in list(changes)[:1]]
 
 
 def _likelihood(edit: Edit) -> tuple[Rank, bool, bool]:

@@ -112,6 +112,8 @@ def _operation(node: ast.BinOp, scope: Scope) -> Iterator[Option]:
         yield COMMON, About.ORDER, altered(node, left=right, right=left)
     for kept in (left, right):
         yield COMMON, About.EXTRA, kept
+    if isinstance(op, ast.Add) and {scope.sort(left), scope.sort(right)} == {"list", "vector"}:
+        yield USUAL, About.OPERATOR, filled("np.append(_0, _1)", left, right)
     for regrouped in _regrouped(node):
         yield COMMON, About.PARENTHESES, regrouped
     if isinstance(op, ast.Div):

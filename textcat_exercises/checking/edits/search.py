@@ -12,7 +12,7 @@ import numpy as np
 from ..code.flow import Flow
 from ..code.instrumenting import Changes
 from ..code.meter import Meter
-from ..code.program import Program
+from ..code.program import Place, Program
 from ..code.side_effects import without_side_effects
 from ..code.watched_run import BACKSTOP_SECONDS, narrowed
 from ..exercise import Exercise, Mistake
@@ -39,11 +39,11 @@ from .landmarks import Landmarks
 # Budgets are counted in the meter's steps. The `checks` benchmark shows the time they take.
 STEPS_FOR_ONE_EDIT, STEPS_WITH_RIVALS, STEPS_IN_ALL = 1_700_000, 2_000_000, 3_200_000
 STEPS_FOR_RIVALS, MOST_RIVALS = 500_000, 2
-STEPS_FOR_PARTIAL = 100_000
+STEPS_FOR_PARTIAL = 200_000
 FAR = 3
 STEPS_TO_CALL, STEPS_TO_DRIVE_A_CLASS = 400, 3200
 MOST_NODES = 3000
-MOST_FIRST_EDITS = 4
+MOST_FIRST_EDITS, MOST_PARTIAL_EDITS = 4, 8
 FAILURES_COUNTED = 8
 MOST_LANDMARKS_TRIED, FEWEST_AGREEMENTS = 30, 5
 MOST_STEPS_A_CALL, SLOWDOWN = 250_000, 8
@@ -320,16 +320,19 @@ class Search:
 
     def _partial(self, promising: list[tuple[float, Edit]]) -> Fix | None:
         """An edit that mends most failures and breaks nothing is very likely one of the bugs."""
-        for _, edit in [pair for pair in promising if pair[0] >= 1][:MOST_FIRST_EDITS]:
-            if self.meter.steps > STEPS_IN_ALL + STEPS_FOR_PARTIAL:
+        found: dict[Place, Edit] = {}
+        for _, edit in [pair for pair in promising if pair[0] >= 1][:MOST_PARTIAL_EDITS]:
+            if self.meter.steps > STEPS_IN_ALL + STEPS_FOR_PARTIAL or len(found) > MOST_RIVALS:
                 break
-            answer = self.edited(edit.changes)
-            still = [t for t in self.trials if not self._tried(answer, t).is_faultless]
-            failing = set(map(id, self.failing))
-            mended = len(failing) - len(still)
-            if set(map(id, still)) <= failing and mended >= max(3, len(failing) / 2):
-                return Fix((edit,), is_complete=False)
-        return None
+            if edit.place not in found and self._mends_most(edit):
+                found[edit.place] = edit
+        edits = tuple(found.values())
+        return Fix(edits[:1], is_complete=False, rivals=edits[1:]) if edits else None
+
+    def _mends_most(self, edit: Edit) -> bool:
+        answer, failing = self.edited(edit.changes), set(map(id, self.failing))
+        still = {id(t) for t in self.trials if not self._tried(answer, t).is_faultless}
+        return still <= failing and len(failing - still) >= max(3, len(failing) / 2)
 
     def edited(self, changes: Changes | Edit, batches: Batches | None = None) -> Any:
         try:

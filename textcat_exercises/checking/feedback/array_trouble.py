@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,12 +71,19 @@ def _troubles(failure: Failure, trial: Trial, changes: Changes | None = None) ->
                 held[node].append(np.array(value))
         return value
 
+    labels = [a for a in trial.arguments if isinstance(a, np.ndarray) and a.dtype.kind in "iu"]
+    looks = (
+        _fractions_lost,
+        partial(_integers_as_mask, labels),
+        _integers_inverted,
+        _boolean_product,
+    )
     watched(failure.exercise, failure.program, trial.arguments, record, trial.seed, changes)
     return [
         trouble
         for unit in failure.program.editable
         for node in unit.nodes
-        for look in (_fractions_lost, _integers_as_mask, _integers_inverted, _boolean_product)
+        for look in looks
         for trouble in look(unit, node, lambda part: held[id(part)])
     ]
 
@@ -117,7 +125,9 @@ def _only_assignment(unit: Unit, array: Any) -> ast.Name | None:
     return stores[0] if len(stores) == 1 else None
 
 
-def _integers_as_mask(unit: Unit, node: Any, values: Values) -> Iterator[Trouble]:
+def _integers_as_mask(
+    labels: list[Any], unit: Unit, node: Any, values: Values
+) -> Iterator[Trouble]:
     if not isinstance(node, ast.Subscript):
         return
     parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
@@ -125,7 +135,7 @@ def _integers_as_mask(unit: Unit, node: Any, values: Values) -> Iterator[Trouble
         indices, arrays = values(part), values(node.value)
         if _are_of("iu", indices) and len(indices) == len(arrays):
             pairs = zip(indices, arrays, strict=True)
-            if all(_is_like_a_mask(index, array.shape[axis:]) for index, array in pairs):
+            if all(_is_a_mask(index, array.shape[axis:], labels) for index, array in pairs):
                 sentence = (
                     f"{_quoted(part)} holds the integers 0 and 1, so as an index on line "
                     f"{node.lineno} it picks places 0 and 1, over and over. Only an array of True "
@@ -134,9 +144,13 @@ def _integers_as_mask(unit: Unit, node: Any, values: Values) -> Iterator[Trouble
                 yield Trouble("integers as a mask", sentence, unit.place(node))
 
 
-def _is_like_a_mask(index: Any, shape: tuple[int, ...]) -> bool:
-    fits = isinstance(index, np.ndarray) and index.shape == shape[: index.ndim]
-    return fits and index.ndim > 0 and len(index) > 2 and bool(np.isin(index, (0, 1)).all())
+def _is_a_mask(index: Any, shape: tuple[int, ...], labels: list[Any]) -> bool:
+    """Whether it is labels of the input, or their opposite. An `argsort` can be 0 and 1 too."""
+    if not isinstance(index, np.ndarray) or not index.ndim or index.shape != shape[: index.ndim]:
+        return False
+    given = (one for array in labels for one in (array, *(array.T if array.ndim > 1 else ())))
+    is_given = any(np.array_equal(one, side) for one in given for side in (index, 1 - index))
+    return is_given and len(index) > 2 and bool(np.isin(index, (0, 1)).all())
 
 
 def _integers_inverted(unit: Unit, node: Any, values: Values) -> Iterator[Trouble]:

@@ -67,6 +67,9 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
             "has a variable of its own by that name, whatever the notebook holds."
         )
         return Diagnosis("variable not set", advice, trial)
+    if trial.seen.error is TypeError and _hands_an_array_to_math(failure):
+        advice = "A function of `math` takes one number. NumPy's own takes an array."
+        return Diagnosis("math on an array", advice, trial)
     if trial.seen.error:
         return Diagnosis("", "", trial)
     own = (
@@ -85,6 +88,16 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
         )
     place = own.place(returns[0]) if own and len(returns) == 1 else None
     return Diagnosis("wrong kind of result", "", trial, place, words_for=lambda t: t.seen.complaint)
+
+
+def _hands_an_array_to_math(failure: Failure) -> bool:
+    seen = failure.trial.seen
+    is_called = any(
+        unit.place(node) == seen.place and getattr(node.value, "id", "") == "math"
+        for unit, node in failure.program.nodes(ast.Attribute)
+    )
+    # NumPy raises a plain TypeError for this.
+    return is_called and "can be converted to Python scalars" in seen.crash
 
 
 def _none_returned(has_return: bool) -> str:

@@ -122,7 +122,7 @@ def _pointer(program: Program, fix: Fix, *, is_named: bool) -> str:
     if fix.is_complete:
         sentences = [f"One small change to {where} makes every case pass."]
     else:
-        sentences = [f"A small change to {where} mends most of the failures, though not all."]
+        sentences = [f"A small change to {where} mends most of the failures."]
     if fix.recovers_a_result or not is_named:
         sentences.append(DOES.get(edit.about) or _touched(edit))
     if fix.rivals:

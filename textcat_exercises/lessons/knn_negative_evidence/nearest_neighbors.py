@@ -60,6 +60,10 @@ def _altered(change: Callable[..., Any]) -> Callable[..., Any]:
     return lambda queries, train, k: change(*reference.nearest_neighbors(queries, train, k))
 
 
+def _distances(cosines: Array) -> Array:
+    return np.sqrt(np.maximum(2 - 2 * cosines, 0))
+
+
 def _farthest(queries: Matrix, train: Matrix, k: int) -> tuple[Array, Array]:
     indices, negated = reference.nearest_neighbors(-queries, train, k)
     return indices, -negated
@@ -134,7 +138,14 @@ EXERCISE = Exercise(
             "Your neighbours are right, but you return their distances. The scores to come need "
             "similarities, which are largest for the nearest.",
             _altered(lambda indices, similarities: (indices, 1 - similarities)),
-            _altered(lambda indices, cosines: (indices, np.sqrt(np.maximum(2 - 2 * cosines, 0)))),
+            _altered(lambda indices, cosines: (indices, _distances(cosines))),
+        ),
+        Mistake(
+            "similarity from a distance",
+            "Your similarity is made from the Euclidean distance. It should be the inner product, "
+            "which for rows of length 1 is the cosine.",
+            _altered(lambda indices, cosines: (indices, 1 - _distances(cosines))),
+            _altered(lambda indices, cosines: (indices, 1 / (1 + _distances(cosines)))),
         ),
         Mistake(
             "similarities negated",

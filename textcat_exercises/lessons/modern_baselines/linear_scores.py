@@ -338,6 +338,7 @@ EXERCISE = Exercise(
             "You train on just one category for each text. A text may have several, or none, so "
             "each category needs an SVM of its own, fitted to its column of `Y_train`.",
             *_each_weighting(classify=_on_first_labels),
+            symptom=lambda answer, _: "argmax" in answer.__code__.co_names,
         ),
         Mistake(
             "a row for each category",

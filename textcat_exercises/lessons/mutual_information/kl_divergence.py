@@ -117,7 +117,7 @@ EXERCISE = Exercise(
         Mistake(
             "infinity avoided",
             "Where q is 0 and p is not, the divergence really is infinite. Don't skip that "
-            "outcome or soften it with a small constant.",
+            "outcome, soften it with a small constant, or put a large number in its place.",
             lambda p, q: reference.kl_divergence(p[q > 0], q[q > 0]),
             *(partial(_softened, 10.0**-digits) for digits in (8, 9, 10, 12)),
             symptom=lambda _, trial: (

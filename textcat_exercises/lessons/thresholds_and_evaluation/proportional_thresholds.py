@@ -145,7 +145,7 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "off by one",
-            "Your thresholds accept one document too many or too few. A score equal to τ is "
+            "Your thresholds accept too many documents or too few. A score equal to τ is "
             "accepted, and the n-th highest stands at index n − 1. The quota is no limit, and is "
             "not rounded down or up: take the closest count, on either side of it.",
             _next_score_down,
