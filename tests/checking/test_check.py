@@ -43,7 +43,7 @@ def test_missing_and_unwritten_answers():
 
 def test_partial_credit_and_the_smallest_input():
     result = check("kl_divergence", lambda p, q: np.sum(p * np.log2(p / q)))
-    assert (result.points, result.max_points, repr(result)) == (1, 2, "1.0")
+    assert (result.points, result.max_points, repr(result)) == (1.33, 2, "1.33")
     assert (result.actual, result.inputs["p"].count(",")) == ("nan", 1)
     assert "✓ ordinary · ✗ p is 0 somewhere" in result.message
     assert check("kl_divergence", right_kl, points=0.1).points == 0.1
@@ -190,7 +190,7 @@ def test_an_answer_for_dense_input_only_is_told_so():
         return np.sign(X).T @ Y / len(X) - np.outer(np.sign(X).mean(0), Y.mean(0))
 
     result = check("simplified_chi_square", on_dense)
-    assert (result.mistake, result.points) == ("dense input only", 1)
+    assert (result.mistake, result.points) == ("dense input only", 1.33)
     for idle in (lambda X, Y: np.zeros((len(X), Y.shape[1])), lambda X, Y: [] * len(X)):
         result = check("simplified_chi_square", idle)
         assert (result.mistake, result.points) == ("", 0)

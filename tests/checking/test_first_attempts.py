@@ -61,7 +61,7 @@ def test_a_variable_that_lives_on_is_named(name, cells, variable):
     answer = notebook(*cells)[name]
     first, second = check(name, answer), check(name, answer)
     assert f"`{variable}` lives on between calls" in first.advice, first.message
-    assert first == second and 2 * first.points == first.max_points
+    assert first == second and first.points == 1.33
     # By hand, and from a fresh start, any input would work.
     assert not first.actual and variable in first.message.partition("In your code")[2]
 
@@ -161,7 +161,7 @@ def macro_average(truth, decisions):
 """
     result = checked("macro_average", helper, cell)
     assert (result.mistake, result.line, result.source) == ("fractions lost", 2, helper)
-    assert result.points == 1 and "small change" not in result.advice
+    assert result.points == 1.33 and "small change" not in result.advice
 
 
 def test_a_useless_edit_of_a_crash_earns_nothing():
@@ -177,7 +177,7 @@ def chi_square(X, Y):
     before, after = (
         attempt("chi_square", c) for c in (cell, cell.replace(").T", ").reshape(-1, 1)"))
     )
-    assert before.points == after.points == 1.5
+    assert before.points == after.points == 2
     assert "`np.matrix`" in before.advice
 
 

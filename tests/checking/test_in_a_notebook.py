@@ -37,7 +37,7 @@ def test_what_an_answer_shows_is_held_back():
         "kl_divergence(np.ones(1), np.ones(1));",
     )
     first_look, result = wrong
-    assert not any(first_look.data.values()) and result.data["text/plain"] == "1.0"
+    assert not any(first_look.data.values()) and result.data["text/plain"] == "1.33"
     assert "noise\n&#x27;noise&#x27;" in result.data["text/html"]
     texts = [[one.data["text/plain"] for one in cell] for cell in (right, used, fitted)]
     assert texts == [["2.0"], ["2.0"], ["1"]]

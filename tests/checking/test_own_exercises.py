@@ -68,7 +68,7 @@ def test_an_own_exercise_gets_a_line_and_a_short_input():
 
     result = judge(exercise_for(tokenize), answer)
     assert result.source.split("\n")[result.line - 1].strip() == "words = text.split()"
-    assert result.points == 1 and len(result.inputs["text"].split()) == 1
+    assert result.points == 1.33 and len(result.inputs["text"].split()) == 1
 
 
 def test_a_shrunken_distribution_is_still_one():

@@ -113,11 +113,11 @@ def checked(name, *cells):
         ("return total", "return max(0.0, total)", 6, "One small change"),
     ],
 )
-def test_a_slip_is_located_and_earns_half(right, wrong, line, about):
+def test_a_slip_is_located_and_earns_two_thirds(right, wrong, line, about):
     source = KL.replace(right, wrong)
     result = checked("kl_divergence", source)
     assert (result.line, result.source, about in result.advice) == (line, source, True), result
-    assert 1 <= result.points < 2 and right not in result.advice
+    assert 1.33 <= result.points < 2 and right not in result.advice
     assert Result(**json.loads(json.dumps(asdict(result)))) == result
 
 
@@ -130,12 +130,12 @@ def select_terms(scores, aggressivity):
     return np.flip(best)
 """
     result = checked("select_terms", cell)
-    assert "line 3" in result.advice and result.points == 1, result
+    assert "line 3" in result.advice and result.points == 1.33, result
 
 
 def test_a_star_too_few_is_located_where_it_changes_the_grouping():
     result = checked("chi_square", CELLS.replace("C) ** 2", "C) * 2"))
-    assert (result.line, result.points) == (8, 1.5)
+    assert (result.line, result.points) == (8, 2)
 
 
 def test_two_slips_are_located_and_earn_a_third_or_more():
@@ -242,7 +242,7 @@ def test_only_real_bases_pass_and_the_convention_is_named():
     result = checked("select_features", TABLE, FEATURES.replace("log2", "log"))
     assert result.points == 4 and "over N + 4, in nats" in result.advice
     result = checked("select_features", TABLE, FEATURES.replace(".sum(axis=(", ".mean(axis=("))
-    assert (result.points, result.line) == (2, 4)
+    assert (result.points, result.line) == (2.66, 4)
 
 
 def test_parts_earn_their_share_and_a_central_mistake_half_at_most():
@@ -263,7 +263,7 @@ def single_threshold(scores, Y):
 
 def test_one_bug_costs_once(capsys):
     namespace = notebook(TABLE.replace("count > 0", "count > 1"), FEATURES, SELECTOR)
-    assert check("contingency_table", namespace["contingency_table"]).points == 1
+    assert check("contingency_table", namespace["contingency_table"]).points == 1.33
     for name in ("select_features", "MutualInformation"):
         result = check(name, namespace[name])
         assert (result.points, result.cause) == (result.max_points, "contingency_table")
@@ -271,14 +271,14 @@ def test_one_bug_costs_once(capsys):
     assert namespace["used"] is EXERCISES["select_features"].reference
     run_cell(FEATURES.replace("joint / apart", "joint * apart"), namespace)
     result = check("select_features", namespace["select_features"])
-    assert (result.points, result.cause, result.line) == (2, "", 4)
+    assert (result.points, result.cause, result.line) == (2.66, "", 4)
 
 
 @pytest.mark.parametrize("wrong", ["X > 1", "X"], ids=["mended only there", "or by its caller"])
 def test_a_bug_in_a_shared_helper_costs_once(wrong):
     namespace = notebook(CELLS.replace("X > 0", wrong))
     first, second = (check(n, namespace[n]) for n in ("chi_square", "simplified_chi_square"))
-    assert (first.points, "line 2" in first.advice, first.cause) == (1.5, True, "")
+    assert (first.points, "line 2" in first.advice, first.cause) == (2, True, "")
     assert (second.points, second.line, second.cause) == (2, 2, "chi_square")
 
 
@@ -360,7 +360,7 @@ def kl_divergence(p, q):
     return total
 """
     result = checked("kl_divergence", cell)
-    assert (result.mistake, result.line, result.points) == ("endless loop", 6, 1)
+    assert (result.mistake, result.line, result.points) == ("endless loop", 6, 1.33)
 
 
 def test_edited_code_touches_no_file_or_variable(tmp_path, monkeypatch, caplog):
@@ -588,7 +588,7 @@ def ltc_weights(counts, df, n):
     return sparse.csr_matrix(sparse.diags(inverse) @ W)
 """
     result = checked("ltc_weights", "from scipy import sparse", cell)
-    assert (result.line, result.points, "line 10" in result.advice) == (8, 1.5, True), result
+    assert (result.line, result.points, "line 10" in result.advice) == (8, 2, True), result
 
 
 def test_a_needless_statement_is_located():

@@ -72,7 +72,7 @@ def test_the_whole_cycle(tmp_path):
     assert first == {
         "solved": 10,
         "untouched": 0,
-        partly: 9,
+        partly: 9.33,
         "damaged": 10,
         "stripped": 10,
         "killer": 8,

@@ -19,7 +19,7 @@ from .feedback.worked_example import Progress, progress, working
 from .guards import TooSlow, own_randomness, quiet, staying_alive
 from .points import Findings, Nearness, is_fitted, points, trials_that_count
 from .result import Result
-from .trials import HOME_SEED, Trial, alternatives, by_reference, draw, run
+from .trials import HOME_SEED, Trial, alternatives, by_reference, draw, ordinary, run, was_stopped
 from .values import cut
 
 
@@ -122,7 +122,7 @@ def _fault(
 
 
 def _failure(exercise: Exercise, program: Program, trials: list[Trial], seed: int) -> Failure:
-    if seed == HOME_SEED:
+    if seed == HOME_SEED or all(map(was_stopped, ordinary(trials))):
         return Failure(exercise, program, trials)
     at_home = run(exercise, program.runnable(), draw(exercise, HOME_SEED))
     return Failure(

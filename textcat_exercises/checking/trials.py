@@ -47,7 +47,7 @@ class Trial:
     seed: int = 0
     """For generators that the answer makes. With one for all, a lucky draw would pass all."""
     is_skipped: bool = False
-    """Whether it counts as failed only because an earlier input of its kind never ended."""
+    """Whether it counts as failed only because an earlier input never ended."""
 
     @property
     def actual(self) -> Any:
@@ -158,9 +158,9 @@ def run(exercise: Exercise, answer: Function, drawn: list[Trial]) -> list[Trial]
     trials: list[Trial] = []
     hangs: dict[str, Attempt] = {}
     for trial in drawn:
-        # One endless loop settles its kind of input.
-        if trial.case.kind in hangs:
-            trials.append(replace(trial, seen=hangs[trial.case.kind], is_skipped=True))
+        # One endless loop settles its kind of input. On an ordinary one, it settles them all.
+        if hang := hangs.get(drawn[0].case.kind) or hangs.get(trial.case.kind):
+            trials.append(replace(trial, seen=hang, is_skipped=True))
             continue
         # Watching for banned calls doubles the time, so it is done once for each case.
         banned = exercise.banned if not trials or trials[-1].case is not trial.case else ()

@@ -115,18 +115,18 @@ def test_the_guides_example(course, tmp_path, monkeypatch):
         by_id["entropy"].source = "def entropy(p):\n    return -sum(x * np.log2(x) for x in p if x)"
 
     edit(home / FILE, work)
-    assert "3.5 of 12" in textcat("check", home / FILE, "--course", course, exit_code=1)
+    assert "4.33 of 12" in textcat("check", home / FILE, "--course", course, exit_code=1)
     monkeypatch.setenv("TEXTCAT_DATA", str(tmp_path / "no data"))
     ran = NotebookClient(
         nbformat.read(home / FILE, 4), resources={"metadata": {"path": home / FIRST}}
     ).execute()
-    assert "2.5 of 5 points" in json.dumps(ran) and "entropy: right" in json.dumps(ran)
+    assert "3.33 of 5 points" in json.dumps(ran) and "entropy: right" in json.dumps(ran)
 
     textcat("grade", tmp_path / "class", "--out", out, "--course", course, "--lesson", FIRST)
     rows = {
         name: (r["score"], r["max_score"], r["written_score"]) for name, r in grades(out).items()
     }
-    assert rows == {"a": ("3.5", "12", "0"), "early": ("11", "12", "2")}
+    assert rows == {"a": ("4.33", "12", "0"), "early": ("11", "12", "2")}
 
 
 @pytest.mark.slow

@@ -68,7 +68,7 @@ def test_only_what_changed_is_graded_and_marks_follow_the_answer(tmp_path, grade
     mark(tmp_path / "out", "a", "leakage", 1.5)
     assert standing() == (0, "10", "1.5", "11.5")
     answered().answer("kl_divergence", KL_IN_NATS).submit(tmp_path / "class", "a")
-    assert standing() == (1, "9", "1.5", "10.5")
+    assert standing() == (1, "9.33", "1.5", "10.83")
     mark(tmp_path / "out", "a", "kl_divergence-check", 0)
     assert standing() == (0, "8", "1.5", "9.5")
     answered().submit(tmp_path / "class", "a").write_bytes(b"{")

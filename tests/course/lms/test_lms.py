@@ -34,7 +34,7 @@ FOR_CANVAS = """\
 Student,ID,SIS Login ID,Section,Lab 1 (77)
     Points Possible,,,,7.00
 "Zoë, A",11,za,S,5.00
-"Late, B",12,lb,S,4.50
+"Late, B",12,lb,S,4.67
 """
 MOODLE = """\
 Identifier,Full name,Email address,Group,Grade,Maximum Grade,Grade can be changed,\
@@ -144,7 +144,7 @@ def test_a_canvas_group_is_pointed_out(tmp_path, quick_runner):
     files = {"group_1_11_500_lab.ipynb": SOLVED, "lateb_12_501_lab.ipynb": NATS}
     archive = make_zip(tmp_path / "submissions.zip", files)
     output, filled = grade(tmp_path, archive, CANVAS.format("", "", ""), "--column", "77")
-    assert filled == FOR_CANVAS.replace("4.50", "4.00")
+    assert filled == FOR_CANVAS.replace("4.67", "4.00")
     assert "group_1 (11): looks like a group" in output
     assert output.count("looks like a group") == 1
 
