@@ -187,6 +187,11 @@ def _shape(run, yours, right):
     return (yours, right) in [(str(np.shape(a)), str(np.shape(b))) for a, b in pairs]
 
 
+@claim(r"That is a row for each (.*?), and a column for each (.*?)\.")
+def _axes(run, *nouns):
+    return list(nouns) == run.exercise.nouns.axes
+
+
 def _numbers(value):
     items = list(value.values()) if isinstance(value, dict) else value
     try:
@@ -238,7 +243,7 @@ def _matrix(run):
 
 @claim(r"A function of `math` takes one number. NumPy's own takes an array\.")
 def _math(run):
-    return isinstance(run.error, TypeError) and "math." in run.cell
+    return isinstance(run.error, TypeError) and "math" in run.cell
 
 
 @claim(r"Line (\d+) (?:needs one True or False.*? can|is not read as it looks.*? its own)\.")

@@ -133,6 +133,21 @@ def test_a_step_by_another_smoothing_than_the_one_shown_gets_no_tick():
     assert [*result.steps][:2] == ["✓ the table of counts", "P(t, c)"], result.message
 
 
+@pytest.mark.parametrize(("change", "is_ticked"), [("+ 1", False), ("/ len(Y)", True)])
+def test_a_step_that_its_own_line_spoils_gets_no_tick(change, is_ticked):
+    cell = f"""\
+def chi_square(X, Y):
+    A = (X > 0).T @ Y {change}
+    B = (X > 0).T @ (1 - Y) {change}
+    return np.cos(A + B)
+"""
+    result = attempt("chi_square", cell)
+    assert ("✓ A" in result.steps, "`A` on line 2 differs" in result.advice) == (
+        is_ticked,
+        not is_ticked,
+    )
+
+
 def test_an_if_on_an_array_is_blamed_and_not_its_return():
     cell = """\
 def kl_divergence(p, q):

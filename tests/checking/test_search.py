@@ -274,11 +274,13 @@ def test_one_bug_costs_once(capsys):
     assert (result.points, result.cause, result.line) == (2.66, "", 4)
 
 
-@pytest.mark.parametrize("wrong", ["X > 1", "X"], ids=["mended only there", "or by its caller"])
-def test_a_bug_in_a_shared_helper_costs_once(wrong):
+@pytest.mark.parametrize(
+    ("wrong", "points"), [("X > 1", 2), ("X", 1.5)], ids=["mended only there", "or by its caller"]
+)
+def test_a_bug_in_a_shared_helper_costs_once(wrong, points):
     namespace = notebook(CELLS.replace("X > 0", wrong))
     first, second = (check(n, namespace[n]) for n in ("chi_square", "simplified_chi_square"))
-    assert (first.points, "line 2" in first.advice, first.cause) == (2, True, "")
+    assert (first.points, "line 2" in first.advice, first.cause) == (points, True, "")
     assert (second.points, second.line, second.cause) == (2, 2, "chi_square")
 
 

@@ -1,14 +1,22 @@
 """Edits of a habit: whoever writes one of these once writes it every time."""
 
 import ast
+import math
 from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from .edit import About, Edit, Rank, Scope, altered, filled
 
 
 def edits(scope: Scope) -> Iterator[Edit]:
-    for about, mended in ((About.PARENTHESES, _bracketed), (About.TYPE, _list_made_an_array)):
+    habits = {
+        About.PARENTHESES: _bracketed,
+        About.TYPE: _list_made_an_array,
+        About.FUNCTION: _numpy_for_math,
+    }
+    for about, mended in habits.items():
         changes = {node: new for node in scope.unit.nodes if (new := mended(node, scope))}
         if changes:
             yield Edit(Rank.USUAL, about, changes, scope.unit, next(iter(changes)))
@@ -23,6 +31,13 @@ def _bracketed(node: Any, _: Scope) -> ast.expr | None:
             first = ast.Compare(left, [one], [both.left])
             return ast.BinOp(first, both.op, ast.Compare(both.right, [other], [last]))
     return None
+
+
+def _numpy_for_math(node: Any, scope: Scope) -> ast.expr | None:
+    """For `sqrt(array)` after `from math import sqrt`."""
+    name = getattr(node, "id", "")
+    is_from_math = name in vars(math) and scope.program.globals.get(name) is vars(math)[name]
+    return filled(f"np.{name}") if is_from_math and name in vars(np) else None
 
 
 def _list_made_an_array(node: Any, scope: Scope) -> ast.expr | None:

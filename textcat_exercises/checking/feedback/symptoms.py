@@ -1,7 +1,9 @@
 """What can be said of a result that no known mistake gives, and that is not nearly right."""
 
 import ast
+import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -92,12 +94,17 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
 
 def _hands_an_array_to_math(failure: Failure) -> bool:
     seen = failure.trial.seen
+    names = failure.program.globals
     is_called = any(
-        unit.place(node) == seen.place and getattr(node.value, "id", "") == "math"
-        for unit, node in failure.program.nodes(ast.Attribute)
+        unit.place(node) == seen.place and _is_from_math(names.get(node.id))
+        for unit, node in failure.program.nodes(ast.Name)
     )
     # NumPy raises a plain TypeError for this.
     return is_called and "can be converted to Python scalars" in seen.crash
+
+
+def _is_from_math(value: object) -> bool:
+    return any(value is known for known in (math, *filter(callable, vars(math).values())))
 
 
 def _none_returned(has_return: bool) -> str:
@@ -132,13 +139,15 @@ def seen_in_the_result(failure: Failure) -> Diagnosis:
 
 def _observations(exercise: Exercise) -> Iterator[tuple[str, Callable[[Trial], str]]]:
     yield "wrong keys", _wrong_keys
-    yield "wrong shape", _wrong_shape
+    yield "wrong shape", partial(_wrong_shape, exercise)
     for statement, holds in exercise.properties.items():
 
         def broken(
             trial: Trial, statement: str = statement, holds: Callable[..., bool] = holds
         ) -> str:
-            is_broken = not _wrong_shape(trial) and not holds(trial.actual, *trial.arguments)
+            is_broken = not _wrong_shape(exercise, trial) and not holds(
+                trial.actual, *trial.arguments
+            )
             return f"{statement} That is not true of your result." if is_broken else ""
 
         yield "broken property", broken
@@ -150,12 +159,15 @@ def _wrong_keys(trial: Trial) -> str:
     return ""
 
 
-def _wrong_shape(trial: Trial) -> str:
+def _wrong_shape(exercise: Exercise, trial: Trial) -> str:
     is_tuple = isinstance(trial.expected, tuple)
     pairs = zip(trial.actual, trial.expected, strict=False) if is_tuple else ()
     for got, wanted in pairs if is_tuple else [(trial.actual, trial.expected)]:
         if is_array(got) and is_array(wanted) and np.shape(got) != np.shape(wanted):
-            return f"You return {_shaped(got)} where {_shaped(wanted)} is expected."
+            sentence = f"You return {_shaped(got)} where {_shaped(wanted)} is expected."
+            if np.ndim(wanted) == len(axes := exercise.nouns.axes) == 2:
+                sentence += f" That is a row for each {axes[0]}, and a column for each {axes[1]}."
+            return sentence
     return ""
 
 

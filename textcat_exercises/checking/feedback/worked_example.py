@@ -30,6 +30,8 @@ class Progress(NamedTuple):
     """For each step, the ids of the expressions that held its values on every input compared."""
     convention: str = ""
     """The one by which the most steps are met."""
+    spoilt: frozenset[str] = frozenset()
+    """The steps for which a variable of their name holds other numbers."""
 
     @property
     def done(self) -> set[str]:
@@ -48,12 +50,22 @@ class Working(NamedTuple):
 
 
 def progress(exercise: Exercise, program: Program, trials: list[Trial]) -> Progress:
-    if not exercise.steps or not program.units:
+    if not exercise.steps or not program.units or not ordinary(trials):
         return Progress({})
     runs = [(trial, _held(exercise, program, trial)) for trial in _compared(trials)]
     offered = [trials[0].convention, *(name for name, _ in alternatives(exercise, trials[0]))]
     readings = (Progress(_met(exercise, runs, name), name) for name in dict.fromkeys(offered))
-    return max(readings, key=lambda one: len(one.done))
+    best, (largest, held) = max(readings, key=lambda one: len(one.done)), runs[0]
+    steps = _steps(exercise, largest, best.convention)
+    # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
+    has_letters = any(len(name) == 1 and _variable_for(name, program) for name in best.done)
+    spoilt = (
+        name
+        for name, step in steps.items()
+        if (len(name) > 1 or has_letters) and (found := _variable_for(name, program))
+        if _is_spoilt(_value_of(*found), flat(step), held, best.met[name])
+    )
+    return best._replace(spoilt=frozenset(spoilt))
 
 
 def _compared(trials: list[Trial]) -> list[Trial]:
@@ -78,26 +90,46 @@ def working(exercise: Exercise, program: Program, trial: Trial, so_far: Progress
         return Working({}, "")
     steps, held = _steps(exercise, trial, trial.convention), _held(exercise, program, trial)
     holders = _holders(steps, held, trial)
-    right = [name for name in steps if holders[name] & so_far.met.get(name, set())]
-    shown = {f"✓ {name}" if name in right else name: show(value) for name, value in steps.items()}
+    right = [
+        name
+        for name, step in steps.items()
+        for nodes in [holders[name] & so_far.met.get(name, set())]
+        if name not in so_far.spoilt and any(_has_its_zeros(step, held[node]) for node in nodes)
+    ]
+    shown = {f"✓ {name}" if name in right else name: show(step) for name, step in steps.items()}
     ticked = [f"“{name}”" for name in right]
     sentence = f"Your code computes {joined(ticked)}, ticked below." if right else ""
-    # A letter may be chosen by chance, such as `B` for a binary matrix, unless another is.
-    has_letters = any(len(name) == 1 and _variable_for(name, program) for name in right)
-    for name, value in steps.items():
-        found = _variable_for(name, program) if len(name) > 1 or has_letters else None
-        if not found or name in so_far.done:
-            continue
-        node, (unit, variable) = id(_value_of(*found)), found
-        # A variable with another number of entries is meant to hold something else.
-        entries = sum(numbers.size for numbers in held.get(node, ()))
-        if node not in holders[name] and entries == flat(value).size and flat(value).any():
+    for name, step in steps.items():
+        found = _variable_for(name, program) if name in so_far.spoilt else None
+        if found and _differs(held.get(id(_value_of(*found)), []), flat(step)):
+            unit, variable = found
             sentence += (
                 f" Your `{variable.id}` on line {variable.lineno} differs from “{name}” as worked "
                 "out below."
             )
             return Working(shown, sentence.strip(), unit.place(variable))
     return Working(shown, sentence)
+
+
+def _has_its_zeros(step: Any, values: list[Any]) -> bool:
+    """A sum may leave out terms of 0, but a count of 0 is a count like any other."""
+    wanted = flat(step)
+    return bool(np.any(wanted % 1 > 0) or wanted.all() or not np.concatenate(values).all())
+
+
+def _differs(values: list[Any], wanted: Any) -> bool:
+    """With another number of entries, a variable is meant to hold something else."""
+    own = np.sort(np.concatenate([np.zeros(0), *values]))
+    return own.size == wanted.size and not np.allclose(own, np.sort(wanted), equal_nan=True)
+
+
+def _is_spoilt(value: ast.AST | None, wanted: Any, held: Held, holders: set[int]) -> bool:
+    if value is None or not _differs(held.get(id(value), []), wanted):
+        return False
+    # Where the step is computed, only this very line can spoil it. Shares for counts do no harm.
+    own, wanted = np.sort(np.concatenate(held[id(value)])), np.sort(wanted)
+    is_scaled = np.allclose(own * wanted.sum(), wanted * own.sum())
+    return not holders or (not is_scaled and holders <= set(map(id, ast.walk(value))))
 
 
 def _steps(exercise: Exercise, trial: Trial, convention: str) -> dict[str, Any]:

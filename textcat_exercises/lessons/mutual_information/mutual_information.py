@@ -193,7 +193,7 @@ class _KeepsTheData(reference.MutualInformation):
 EXERCISE = Exercise(
     reference=reference.MutualInformation,
     points=2,
-    nouns=Nouns("counts", ["document", "column"]),
+    nouns=Nouns("counts", ["document", "kept term"]),
     one_scale=True,
     banned=["sklearn.feature_selection.SelectKBest"],
     drive=_fit_and_transform,

@@ -266,9 +266,10 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "the doubt given presence only",
-            "You measure the doubt about the class only among the documents that have the term. "
+            "You measure what the term tells only among the documents that have the term. "
             "Those without it count too, and each group by its share of the documents.",
             *(partial(_gain_where_present, added) for added in (0, 1)),
+            *_from_cells(lambda *both: _shares(*both)[:, 1] / both[0][:, 1].sum(1, keepdims=True)),
         ),
     ],
     hints=[

@@ -150,6 +150,7 @@ EXERCISE = Exercise(
             "of terms: it says how many to drop, whatever their scores are.",
             partial(_above, lambda scores, a: a),
             partial(_above, lambda scores, a: a * scores.max()),
+            partial(_above, lambda scores, a: scores.min() + a * np.ptp(scores)),
         ),
     ],
     hints=[

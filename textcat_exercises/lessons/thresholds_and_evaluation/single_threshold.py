@@ -99,9 +99,9 @@ def _micro_f1(scores: Array, Y: Array, tau: float) -> float:
     return reference.micro_average(Y, scores >= tau).f1
 
 
-def _first_peak(scores: Array, Y: Array) -> float:
+def _first_peak(stops: Callable[..., Array], scores: Array, Y: Array) -> float:
     candidates, f1 = _f1_by_candidate(scores, Y)
-    rising = f1[: np.argmax(np.append(np.diff(f1) < 0, True)) + 1]
+    rising = f1[: np.argmax(np.append(stops(np.diff(f1), 0), True)) + 1]
     return candidates[rising.argmax()] if len(f1) else np.inf
 
 
@@ -190,9 +190,10 @@ EXERCISE = Exercise(
         ),
         Mistake(
             "stopped at the first peak",
-            "You stop where F1 first falls. It can rise again further down, so try every "
+            "You stop where F1 first fails to rise. It can rise again further down, so try every "
             "candidate.",
-            _first_peak,
+            partial(_first_peak, np.less),
+            partial(_first_peak, np.less_equal),
         ),
         Mistake(
             "F1 for τ",
