@@ -114,7 +114,7 @@ def against_checkout(folder, checkout):
         os.environ["PYTHONPATH"] = str(root)
         grade_afresh(folder)
 
-    times, _ = race(lambda: by(ROOT), lambda: by(checkout), rounds=3)
+    times, _ = race(lambda: by(ROOT), lambda: by(checkout), rounds=7)
     report(f"40 mixed submissions / {checkout.name}", *times, 1.5)
 
 
