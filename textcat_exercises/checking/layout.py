@@ -41,7 +41,8 @@ class Arrangement(NamedTuple):
 
     def html(self) -> str:
         shown, hidden = ("".join(one.html() for one in some) for some in self)
-        names = ", ".join((one.title or one.blocks[0][0]).lower() for one in self.hidden)
+        labels = ([one.title] if one.title else [*dict(one.blocks)] for one in self.hidden)
+        names = ", ".join(label.partition(" (")[0].lower() for some in labels for label in some)
         return shown + (folded(bold(f"{FOLD}: {names}"), hidden) if hidden else "")
 
 

@@ -80,7 +80,9 @@ def no_readable_result(failure: Failure) -> Diagnosis | None:
     returns = [node for node in own.nodes if isinstance(node, ast.Return)] if own else []
     if trial.seen.returned == "None":
         last = own.node.body[-1] if own and isinstance(own.node.body, list) else None
-        place = own.place(last) if own and last and not returns else None
+        # Of several returns, any may have given the None.
+        is_the_way_out = last and (last not in returns or len(returns) == 1)
+        place = own.place(last) if own and is_the_way_out else None
         return Diagnosis(
             "no return",
             "",
