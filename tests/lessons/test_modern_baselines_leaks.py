@@ -74,13 +74,13 @@ def test_a_sloppy_solver_is_not_called_a_leak():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "change",
+    ("change", "points"),
     [
-        ("decision_function(new)", "predict(new)"),
-        ("len(Y_train.T)), -1.0)", "len(Y_train.T)), -1)"),
-        ("LinearSVC(C=C,", "LinearSVC(C=1,"),
+        (("decision_function(new)", "predict(new)"), 2),
+        (("len(Y_train.T)), -1.0)", "len(Y_train.T)), -1)"), 2),
+        (("LinearSVC(C=C,", "LinearSVC(C=1,"), 1.5),
     ],
 )
-def test_a_slip_that_fails_every_case_is_still_judged_by_ltc_and_earns_half(change):
+def test_a_slip_that_fails_every_case_is_still_judged_by_ltc(change, points):
     result = judged("linear_scores", change, search=True)
-    assert result.points == 1.5 and "One small change" in result.advice, result
+    assert result.points == points and "One small change" in result.advice, result

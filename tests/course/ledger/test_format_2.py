@@ -93,8 +93,10 @@ def test_what_was_set_aside_returns_with_its_answer(is_only_the_database, out):
         (restored := out.with_name("restored")).mkdir()
         shutil.copy(out / "gradebook.db", restored)
         out = restored
-    assert "Changed" not in textcat("grade", out.parent / "second.zip", "--out", out)
-    assert points(out) == before
+    # A slip earns more than it did in that release, and the command says so.
+    output = textcat("grade", out.parent / "second.zip", "--out", out)
+    assert "automatic points 9 -> 9.33" in output and output.count("->") == 1
+    assert points(out) == before | {"13": ["9.33", before["13"][1], before["13"][2]]}
     textcat("grade", out.parent / "first.zip", "--out", out)
     assert points(out) == before | {"13": ["9.75", "2", "11.75"]}
     assert all(

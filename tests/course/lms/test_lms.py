@@ -136,7 +136,7 @@ def test_canvas(tmp_path):
         "Student;ID;SIS Login ID;Section;LAB 1 (77)",
         "    Points Possible;;;;7,00",
         "ZOË, A;11;ZA;S;5,00",
-        "LATE, B;12;LB;S;4,50",
+        "LATE, B;12;LB;S;4,67",
     ]
 
 

@@ -47,6 +47,8 @@ def _run_cells(master: Master, folder: Path) -> None:
         for place, cell in enumerate(copy.deepcopy(master.notebook.cells)):
             # Here it is as at home. `_grade` runs the hidden tests, with their files.
             cell.source = without_hidden_tests(cell.source) if master.hidden_files else cell.source
+            # nbclient looks there for an output that the cell updates, as a failing check does.
+            client.nb.cells[place] = cell
             try:
                 client.execute_cell(cell, place)
                 for solved in _solved_steps(master, cell):
