@@ -153,6 +153,14 @@ class Exercise:
     def close(self, actual: Any, expected: Any) -> bool:
         return close(actual, expected, self.one_scale)
 
+    def are_alike(self, one: Any, other: Any) -> bool:
+        """Whether two wrong results come from one mistake. None stands for no result."""
+        try:
+            alike = self.resembles or self.close
+            return one is not None and other is not None and bool(alike(one, other))
+        except (TypeError, ValueError):
+            return False
+
     @functools.cached_property
     def parameters(self) -> list[str]:
         if self.drive is _call:

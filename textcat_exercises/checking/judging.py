@@ -110,10 +110,11 @@ def _fault(
         bare = bare._replace(trial=small_failure(failure, bare))
         at_once(worded(failure, bare, Findings(failure.trials)))
     found = diagnose(failure)
-    so_far = progress(exercise, program, failure.trials)
-    findings = Findings(failure.trials, found.nearness, found.mistake, so_far.share)
+    findings = Findings(failure.trials, found.nearness, found.mistake)
     if findings.banned_call:
         return _not_allowed(exercise, found, findings)
+    so_far = progress(exercise, program, failure.trials)
+    findings = findings._replace(steps_share=so_far.share)
     if found.is_final:
         return worded(failure, found, findings)
     if before_search and not before_search(result := worded(failure, found, findings)):

@@ -20,17 +20,12 @@ class Landmarks:
             for mistake in exercise.mistakes
             for example in mistake.examples
             if (value := result_of(exercise, example, trial)) is not None
-            and not any(self.are_alike(value, known) for known in (trial.expected, trial.actual))
+            and not any(
+                exercise.are_alike(value, known) for known in (trial.expected, trial.actual)
+            )
         ]
         self._numbers = [flat(value) for *_, value in self._results]
         self._met: dict[bytes, list[tuple[Mistake, Function]]] = {}
-
-    def are_alike(self, one: Any, other: Any) -> bool:
-        try:
-            alike = self.exercise.resembles or self.exercise.close
-            return one is not None and other is not None and bool(alike(one, other))
-        except (TypeError, ValueError):
-            return False
 
     def at(self, value: Any) -> list[tuple[Mistake, Function]]:
         """The mistakes that give this result, each with the example that does."""
@@ -49,5 +44,5 @@ class Landmarks:
             is_far = not self.exercise.accepts and np.any(
                 np.abs(known - numbers) > 1e-3 * np.abs(known) + 1e-5
             )
-            if not is_far and self.are_alike(result, value):
+            if not is_far and self.exercise.are_alike(result, value):
                 yield mistake, example

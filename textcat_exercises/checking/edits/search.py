@@ -196,9 +196,9 @@ class Search:
             answer, agreements = self.edited(edit), 0
             for trial in sorted(small, key=lambda trial: -trial.size):
                 wrong = result_of(self.exercise, example, trial)
-                if wrong is None or landmarks.are_alike(wrong, trial.expected):
+                if wrong is None or self.exercise.are_alike(wrong, trial.expected):
                     continue
-                if not landmarks.are_alike(wrong, self._tried(answer, trial).actual):
+                if not self.exercise.are_alike(wrong, self._tried(answer, trial).actual):
                     break
                 agreements += 1
             else:

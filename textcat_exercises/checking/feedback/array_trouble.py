@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from ..code.instrumenting import Changes
+from ..code.meter import SPARSE
 from ..code.program import Place, Unit
 from ..code.watched_run import watched
 from ..trials import Trial
@@ -63,7 +63,7 @@ def _troubles(failure: Failure, trial: Trial, changes: Changes | None = None) ->
 
     def record(value: Any, node: int) -> Any:
         kind = type(value)
-        is_array = issubclass(kind, np.ndarray | sparse.spmatrix | sparse.sparray)
+        is_array = issubclass(kind, (np.ndarray, *SPARSE))
         if len(held[node]) < MOST_VALUES_KEPT:
             if is_array and value.size <= LARGEST_VALUE:
                 held[node].append(value.copy())

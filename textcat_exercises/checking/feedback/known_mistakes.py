@@ -72,7 +72,7 @@ def _telling(trials: list[Trial]) -> list[Trial]:
 def shows(exercise: Exercise, mistake: Mistake, answer: Function, trial: Trial) -> bool:
     """Whether this one failure looks like the mistake."""
     return _has_symptom(mistake, answer, trial) or any(
-        _agrees(exercise, result_of(exercise, example, trial), trial)
+        exercise.are_alike(result_of(exercise, example, trial), trial.actual)
         for example in mistake.examples
     )
 
@@ -129,7 +129,7 @@ def _explained(
     same, misses = [], 0
     for trial in failed:
         value = result_of(exercise, example, trial)
-        if _agrees(exercise, value, trial):
+        if exercise.are_alike(value, trial.actual):
             same.append(trial)
         elif not _is_undefined(value) or not (trial.seen.error or _are_exact(same)):
             misses += 1
@@ -142,7 +142,9 @@ def _explained(
     # Where the answer is right, an example of its mistake must not go wrong either.
     for trial in (trial for trial in trials if trial.passed and trial.actual is not None):
         value = result_of(exercise, example, trial)
-        is_alike = _agrees(exercise, value, trial) or (_is_undefined(value) and _are_exact(same))
+        is_alike = exercise.are_alike(value, trial.actual) or (
+            _is_undefined(value) and _are_exact(same)
+        )
         if not is_alike and not is_right(exercise, replace(trial, seen=Attempt(value))):
             return []
     return same
@@ -151,14 +153,3 @@ def _explained(
 def _is_undefined(value: Any) -> bool:
     """An example may lack the guard that the student has for a special case."""
     return value is None or not np.isfinite(flat(value)).all()
-
-
-def _agrees(exercise: Exercise, value: Any, trial: Trial) -> bool:
-    try:
-        return (
-            value is not None
-            and trial.actual is not None
-            and (exercise.resembles or exercise.close)(value, trial.actual)
-        )
-    except (TypeError, ValueError):
-        return False

@@ -31,7 +31,7 @@ class Finding(NamedTuple):
 def related_result(failure: Failure) -> Diagnosis | None:
     """A relation is named only if it holds on every input that fails."""
     exercise = failure.exercise
-    for trials in (failure.trials, *other_readings(exercise, failure.trials)):
+    for trials in itertools.chain([failure.trials], other_readings(exercise, failure.trials)):
         failed = [trial for trial in trials if not trial.passed and not ran_out(trial)]
         if not failed or any(trial.actual is None for trial in failed):
             continue
